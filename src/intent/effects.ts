@@ -158,6 +158,9 @@ export type Unknown = Common & {
 
 export type Effect = Use | Run | Touch | Unknown;
 
+/** What a call does, and the shell text that the effects' spans point into. */
+export type Intent = { effects: Effect[]; command?: string };
+
 export type ToolCall = {
   tool: string;
   input: Readonly<Record<string, unknown>>;

@@ -90,7 +90,7 @@ export function realPath({ disk, flavour }: Pick<Host, "disk" | "flavour">, star
     if (parent === current) return current;
     const folder = follow(parent);
     const entry = path.join(folder, path.basename(current));
-    const target = real === undefined && disk.kind(entry) === "link" && links++ < MAX_LINKS && disk.link(entry);
+    const target = disk.kind(entry) === "link" && links++ < MAX_LINKS && disk.link(entry);
     if (!target) return entry;
     return follow(path.isAbsolute(target) ? target : `${path.dirname(entry)}${path.sep}${target}`);
   };

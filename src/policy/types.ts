@@ -74,6 +74,8 @@ export type Finding = {
 
 export type Verdict = {
   action: Action;
+  /** The shell text that the effects' spans point into. */
+  command?: string;
   findings: Finding[];
   /** What "yes, and again" would add. */
   grants: Grant[];

@@ -85,7 +85,7 @@ export function parseOptions(words: readonly string[], usage: Usage, inherited: 
     const long = word.startsWith("--");
     const spec = long
       ? (find(usages, name) ?? findAbbreviated(usages, name))
-      : ((name.length > 2 || undefined) && find(usages, name));
+      : (name.length > 2 || undefined) && find(usages, name);
     const number = /^-\d+$/.test(word) && !find(usages, word) && find(usages, "-NUM");
     if (spec) take(spec, valueAfterEquals(word));
     else if (number) take(number, word.slice(1));
