@@ -74,9 +74,9 @@ export function parseOptions(words: readonly string[], usage: Usage, inherited: 
   function takeCluster(word: string): void {
     for (let at = 1; at < word.length; at++) {
       const spec = find(usages, `-${word[at]}`);
-      if (spec?.takes) return take(spec, word.slice(at + 1) || undefined);
-      if (spec) take(spec, undefined);
-      else return takeUnknown(unknownNames(word, at), valueAfterEquals(word));
+      if (spec) take(spec, (spec.takes && word.slice(at + 1)) || undefined);
+      else takeUnknown(unknownNames(word, at), valueAfterEquals(word));
+      if (spec?.takes !== 0) break;
     }
   }
 

@@ -63,6 +63,8 @@ export type Usage = {
   sharedOptions?: boolean;
   /** It needs no allow rule: shell bookkeeping, or a wrapper that is judged by what it starts. */
   passive?: boolean;
+  /** It removes the files that it is given, so a glob, a loop or `xargs` makes it remove many. */
+  removes?: boolean;
   /** How many operands a grant keeps after the subcommand: 1 for `npm run`. */
   grantOperands?: number;
   /** For what the fields above cannot say. A parent's runs before its subcommand's, with no operands. */
