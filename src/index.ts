@@ -1,0 +1,36 @@
+// Pi carries on ungated when an extension fails to load, so this file imports nothing that can be
+// missing, and blocks every call if the gate does not start.
+
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { PiHost } from "./pi/host.ts";
+
+const { existsSync } = process.getBuiltinModule("node:fs");
+const { dirname, join } = process.getBuiltinModule("node:path");
+
+const root = dirname(import.meta.dirname);
+const host: PiHost = {
+  entry: import.meta.filename,
+  root,
+  tui: () => import("@earendil-works/pi-tui"),
+  agent: () => import("@earendil-works/pi-coding-agent"),
+};
+
+export default async function start(pi: ExtensionAPI): Promise<void> {
+  try {
+    // A git install cannot build, so it runs from the sources.
+    const bundle = join(root, "dist/extension.js");
+    const { default: tollgate } = await import(existsSync(bundle) ? bundle : join(root, "src/pi/extension.ts"));
+    await tollgate(pi, host);
+  } catch (error) {
+    blockEverything(pi, error);
+  }
+}
+
+function blockEverything(pi: ExtensionAPI, error: unknown): void {
+  const cause = String(error).split("\n", 1)[0];
+  const reason = `pi-tollgate could not start, so every tool call is blocked.
+Cause: ${cause}
+To fix it, the user must reinstall pi-tollgate (from a folder: run "npm ci" in ${root}) and restart Pi.`;
+  pi.on("tool_call", () => ({ block: true, reason }));
+  pi.on("session_start", (_event, ctx) => (ctx.hasUI ? ctx.ui.notify(reason, "error") : console.error(reason)));
+}
