@@ -1,0 +1,28 @@
+import type { Answer, Request } from "../../authority/request.ts";
+import { type Prompt, UNANSWERED } from "./prompt.ts";
+import { askBySelect } from "./select.ts";
+
+/** Puts one request before the user. An abort, a reload or the timeout closes the prompt as a no. */
+export function askUser(request: Request, prompt: Prompt): Promise<Answer> {
+  if (prompt.signal?.aborted) return Promise.resolve(UNANSWERED);
+  const { promptTimeoutMs } = prompt.settings;
+  if (promptTimeoutMs === undefined) return unlessAborted(request, prompt, askBySelect);
+
+  const clock = new AbortController();
+  const timer = setTimeout(() => clock.abort(), promptTimeoutMs);
+  const signal = prompt.signal ? AbortSignal.any([prompt.signal, clock.signal]) : clock.signal;
+  return unlessAborted(request, { ...prompt, signal }, askBySelect).finally(() => clearTimeout(timer));
+}
+
+/** A reload removes Pi's dialogs without settling their promises, so the signal must end the wait itself. */
+async function unlessAborted(request: Request, prompt: Prompt, ask: typeof askBySelect): Promise<Answer> {
+  const { promise, resolve, reject } = Promise.withResolvers<Answer>();
+  const giveUp = () => resolve(UNANSWERED);
+  prompt.signal?.addEventListener("abort", giveUp);
+  ask(request, prompt).then(resolve, reject);
+  try {
+    return await promise;
+  } finally {
+    prompt.signal?.removeEventListener("abort", giveUp);
+  }
+}
