@@ -22,7 +22,14 @@ try {
   writeFileSync(join(agentDir, "settings.json"), JSON.stringify({ quietStartup: true }));
 
   const extensions = ["-e", here(".."), "-e", here("../test/support/scripted-model.ts")];
-  const args = [...extensions, "--model", "scripted/model", ...process.argv.slice(2), "Tidy up this project."];
+  const args = [
+    ...extensions,
+    "--model",
+    "scripted/model",
+    "--no-session",
+    ...process.argv.slice(2),
+    "Tidy up this project.",
+  ];
   const pi = spawnSync(process.execPath, [here("../node_modules/.bin/pi"), ...args], {
     cwd: project,
     stdio: "inherit",

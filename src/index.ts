@@ -1,11 +1,11 @@
 // Pi carries on ungated when an extension fails to load, so this file imports nothing that can be
 // missing, and blocks every call if the gate does not start.
 
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { PiHost } from "./pi/host.ts";
-
-const { existsSync } = process.getBuiltinModule("node:fs");
-const { dirname, join } = process.getBuiltinModule("node:path");
 
 const root = dirname(import.meta.dirname);
 const host: PiHost = {
@@ -17,13 +17,17 @@ const host: PiHost = {
 
 export default async function start(pi: ExtensionAPI): Promise<void> {
   try {
-    // A git install cannot build, so it runs from the sources.
-    const bundle = join(root, "dist/extension.js");
-    const { default: tollgate } = await import(existsSync(bundle) ? bundle : join(root, "src/pi/extension.ts"));
+    const { default: tollgate } = await load();
     await tollgate(pi, host);
   } catch (error) {
     blockEverything(pi, error);
   }
+}
+
+/** Node's own require() is the quickest way into the bundle. A git install has none, as it cannot build. */
+function load() {
+  const bundle = join(root, "dist/extension.js");
+  return existsSync(bundle) ? createRequire(host.entry)(bundle) : import(join(root, "src/pi/extension.ts"));
 }
 
 function blockEverything(pi: ExtensionAPI, error: unknown): void {
