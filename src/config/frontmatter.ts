@@ -1,14 +1,16 @@
 import { createRequire } from "node:module";
 import type * as Yaml from "yaml";
 import { nearest } from "./mistakes.ts";
-import { checkDepth, type Fault, type Node, type Parsed } from "./tree.ts";
+import { SURFACES } from "./rules.ts";
+import { checkLimits, type Fault, type Node, type Parsed } from "./tree.ts";
 
 /** The frontmatter keys that hold rules, weakest first. */
 export const RULE_KEYS = ["permission", "tollgate"];
 
 const TOP_KEY = /^["']?([\w-]+)["']?\s*:/;
 /** A key ends at the first colon that only an action, an inline map or a comment follows. */
-const ENTRY = /^( +)([^\s#].*?):((?: +(?:\w+|"\w+"|'\w+'|\{.*)|allow|ask|deny|auto)?(?: +#.*| *))$/;
+const ENTRY = /^( +)(?!- )([^\s#].*?):((?: +(?:\w+|"\w+"|'\w+'|\{.*)|allow|ask|deny|auto)?(?: +#.*| *))$/;
+const STRAY_RULE = /^bash:\s*$|:\s*(ask|deny)\b/i;
 const PLAIN_REASON = /^( +reason: +)([^\s"'|>].*)$/;
 
 function quoteKey(key: string): string {
@@ -28,10 +30,12 @@ function strictLine(written: string): string {
 
 /** Blanks all but the rule blocks. The other keys belong to other programs, and often are not strict YAML. */
 function ruleLines(lines: string[]): string[] {
+  const margin = lines.find((line) => TOP_KEY.test(line.trim()))?.search(/\S/) ?? 0;
   let inside = false;
-  return lines.map((line) => {
+  return lines.map((indented) => {
+    const line = indented.slice(Math.min(margin, Math.max(0, indented.search(/\S/))));
     const key = TOP_KEY.exec(line)?.[1];
-    if (key) inside = nearest(key, RULE_KEYS) !== undefined;
+    if (key) inside = nearest(key, RULE_KEYS) !== undefined || (SURFACES.includes(key) && STRAY_RULE.test(line));
     return inside ? strictLine(line) : "";
   });
 }
@@ -47,8 +51,9 @@ function parseYaml(text: string): Parsed {
     prettyErrors: false,
   });
   const lineOf = (node: unknown) => lineCounter.linePos((yaml.isNode(node) && node.range?.[0]) || 0).line;
+  let values = 0;
   const toNode = (key: unknown, written: unknown, depth: number): Node => {
-    checkDepth(depth);
+    checkLimits(depth, ++values);
     const value = yaml.isAlias(written) ? undefined : written;
     const node = { key: String(yaml.isScalar(key) ? key.value : key), line: lineOf(key) };
     if (yaml.isMap(value))
@@ -72,9 +77,9 @@ export function parseFrontmatter(text: string): Parsed {
   const start = lines.findIndex((line) => line.trim() !== "");
   if (lines[start]?.trim() !== "---") return {};
   const end = lines.findIndex((line, index) => index > start && line.trimEnd() === "---");
-  const rules = ruleLines(end < 0 ? lines : lines.slice(0, end)).join("\n");
-  if (rules.trim() === "") return {};
   try {
+    const rules = ruleLines(end < 0 ? lines : lines.slice(0, end)).join("\n");
+    if (rules.trim() === "") return {};
     const parsed = parseYaml(rules);
     const unclosed = { line: start + 1, message: "its frontmatter never ends", suggestion: 'Close it with "---".' };
     return end < 0 ? { ...parsed, fault: unclosed } : parsed;

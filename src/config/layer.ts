@@ -54,14 +54,18 @@ function straySurfaces(node: Node): Node[] | undefined {
   return ["*", "skills", ...SURFACES].includes(node.key) ? [renamed(node)] : undefined;
 }
 
+function readStrayRules(node: Node, source: Source): Block {
+  const message = `${quoted(node.key)} stands outside "permission". Only its ask and deny rules apply.`;
+  source.report(node.line, message, 'Move its rules under "permission", by surface and then by pattern.');
+  return inDoubt(readBlock(node, source));
+}
+
 function readUnknownKey(node: Node, layer: Layer, source: Source): void {
   const known = [...Object.keys(READERS), ...Object.keys(SETTINGS)];
   const meant = nearest(node.key, known);
   const entries = straySurfaces(node);
   if (entries) {
-    const message = `${quoted(node.key)} stands outside "permission". Only its ask and deny rules apply.`;
-    source.report(node.line, message, 'Write rules as "permission": { "<surface>": { "<pattern>": "<action>" } }.');
-    layer.blocks.push(inDoubt(readBlock({ ...node, entries }, source)));
+    layer.blocks.push(readStrayRules({ ...node, entries }, source));
   } else if (meant === "permission") {
     layer.blocks.push(readMisspeltBlock(node, meant, source));
   } else if (meant === "subagentPermission") {
@@ -79,6 +83,7 @@ const readConfigKey: ReadKey = (node, layer, source) => {
     const name = key as keyof typeof SETTINGS;
     const earlier = layer.settings.findLast((setting) => setting.key === name);
     if (earlier) source.report(line, `"${key}" is also set on line ${earlier.line}. This one counts.`, "Remove one.");
+    if (earlier) layer.settings.splice(layer.settings.indexOf(earlier), 1);
     layer.settings.push({ key: name, value: readSetting(name, node, source.report), line });
   } else if (Object.hasOwn(IDLE_KEYS, key)) {
     source.report(line, `"${key}" has no effect here.`, IDLE_KEYS[key] as string, "notice");
@@ -88,8 +93,10 @@ const readConfigKey: ReadKey = (node, layer, source) => {
 };
 
 const readAgentKey: ReadKey = (node, layer, source) => {
-  const meant = nearest(node.key, RULE_KEYS) as string;
-  layer.blocks.push(meant === node.key ? readBlock(node, source) : readMisspeltBlock(node, meant, source));
+  const meant = nearest(node.key, RULE_KEYS);
+  if (meant === node.key) layer.blocks.push(readBlock(node, source));
+  else if (meant) layer.blocks.push(readMisspeltBlock(node, meant, source));
+  else layer.blocks.push(readStrayRules({ ...node, entries: [node] }, source));
 };
 
 /** Keeps of a broken file only what tightens. Its other mistakes may stem from the fault, so they are left out. */
@@ -122,6 +129,8 @@ function readLayer(found: FileText, origin: Origin, parsed: Parsed, readKey: Rea
   };
   for (const node of parsed.root?.entries ?? []) readKey(node, layer, source);
   const fault = found.fault ?? parsed.fault;
+  // A failed write looks like this.
+  if (found.text === "") source.report(undefined, "This file is empty.", "Restore it or remove it.", "notice");
   return fault ? asBroken(layer, fault) : layer;
 }
 

@@ -14,13 +14,14 @@ const MCP_BASELINE = ["mcp_status", "mcp_list", "mcp_search", "mcp_describe", "m
 
 const family = (rule: Rule): string => rule.surface.replace(/_(read|write)$/, "");
 
-/** Adds a block's rules. Of its doubtful ones the allows are dropped, and no ask outranks a deny on its surface. */
-function addBlock(rules: Rule[], block: Block): Rule[] {
-  for (const rule of block.rules) rules.push(rule);
-  if (block.doubtful.length === 0) return rules;
+/** Adds a file's rules. Of its doubtful ones the allows are dropped, and no ask outranks a deny on its surface. */
+function addBlocks(earlier: Rule[], blocks: Block[]): Rule[] {
+  const rules = earlier.concat(blocks.flatMap((block) => block.rules));
+  const doubtful = blocks.flatMap((block) => block.doubtful);
+  if (doubtful.length === 0) return rules;
   const denied = new Set(rules.filter((rule) => rule.action === "deny").map(family));
   const { early = [], late = [] } = Object.groupBy(
-    block.doubtful.filter((rule) => rule.action === "ask" || rule.action === "deny"),
+    doubtful.filter((rule) => rule.action === "ask" || rule.action === "deny"),
     (rule) => (rule.action === "ask" && denied.has(family(rule)) ? "early" : "late"),
   );
   const contested = new Set(early.map(family));
@@ -32,32 +33,40 @@ function mergeRules(layers: Layer[], subagent: boolean): Rule[] {
   const configs = layers.filter(({ origin }) => origin === "global" || origin === "project");
   const agents = layers.filter((layer) => !configs.includes(layer));
   const rules = [
-    ...configs.flatMap((layer) => layer.blocks),
-    ...(subagent ? configs.flatMap((layer) => layer.subagentBlocks) : []),
-    ...agents.flatMap((layer) => layer.blocks),
-  ].reduce(addBlock, []);
+    ...configs.map((layer) => layer.blocks),
+    ...(subagent ? configs.map((layer) => layer.subagentBlocks) : []),
+    ...agents.map((layer) => layer.blocks),
+  ].reduce(addBlocks, []);
   const hasRules = configs.some((layer) => layer.blocks.length > 0 || layer.broken);
   const fallback: Rule = { surface: "*", pattern: "*", action: hasRules ? "ask" : "auto", origin: "builtin" };
   const allowsMcp = rules.some((rule) => rule.surface === "mcp" && rule.action === "allow");
   return [fallback, ...(allowsMcp ? MCP_BASELINE : []), ...rules];
 }
 
-/** The settings in force, and a notice for each untrusted file that tries to change them. */
+/** Says what an untrusted file asks for in vain. */
+function untrustedNotice({ file, blocks }: Scope, refused: Scope["settings"]): Mistake[] {
+  const allow = blocks.flatMap((block) => block.rules).find((rule) => rule.action === "allow");
+  const keys = new Set(refused.map(({ key }) => `"${key}"`));
+  const attempts = [...(allow ? ["allow more"] : []), ...(keys.size > 0 ? [`change ${[...keys].join(", ")}`] : [])];
+  if (attempts.length === 0) return [];
+  const message = `This folder is not trusted, so the file cannot ${attempts.join(" or ")}.`;
+  const suggestion = "Start Pi there, run /trust and restart, or use a global file.";
+  return [{ file, line: (allow ?? refused[0])?.line, message, suggestion, level: "notice" }];
+}
+
 export function mergeSettings(scopes: Scope[]): { settings: Settings; notices: Mistake[] } {
   const settings = { ...DEFAULT_SETTINGS };
   const notices: Mistake[] = [];
-  for (const { file, trusted, settings: given } of scopes) {
-    const refused = given.filter(({ key, value }) => {
-      const next = key === "sandbox" ? { ...settings.sandbox, ...(value as object) } : value;
+  for (const scope of scopes) {
+    const refused: Scope["settings"] = [];
+    for (const setting of scope.settings) {
+      const { key } = setting;
+      const value = key === "sandbox" ? { ...settings.sandbox, ...(setting.value as object) } : setting.value;
       // Even switching the sandbox on loosens: inside it, `auto` runs code unasked.
-      if (trusted || (key === "yoloMode" && !value)) Object.assign(settings, { [key]: next });
-      return !isDeepStrictEqual(settings[key], next);
-    });
-    if (refused.length === 0) continue;
-    const keys = [...new Set(refused.map(({ key }) => `"${key}"`))].join(", ");
-    const message = `This project is not trusted, so it cannot change ${keys}.`;
-    const suggestion = "Trust the project in Pi, or use the global file.";
-    notices.push({ file, line: refused[0]?.line, message, suggestion, level: "notice" });
+      if (scope.trusted || (key === "yoloMode" && !value)) Object.assign(settings, { [key]: value });
+      else if (!isDeepStrictEqual(settings[key], value)) refused.push(setting);
+    }
+    if (!scope.trusted) notices.push(...untrustedNotice(scope, refused));
   }
   if (scopes.some((scope) => scope.broken)) settings.yoloMode = false;
   return { settings, notices };

@@ -25,6 +25,8 @@ function slipOf(name: string): string | undefined {
   return nearest(name, SURFACES, name.length > 14 ? 3 : 1);
 }
 
+const isCatchAll = (rule: Rule): boolean => rule.pattern === "*";
+
 const DECISION_KEYS = ["action", "reason"];
 const actionNamed = (word: unknown) =>
   ACTIONS.find((action) => typeof word === "string" && action === word.trim().toLowerCase());
@@ -54,7 +56,8 @@ function readReason(node: Node, report: Report): { reason?: string } {
 function readRule(surface: string, pattern: string, node: Node, { file, origin, report }: Source): Rule {
   const given = child(node, "action");
   const action = readAction(given ?? node, node.key, report);
-  return { surface, pattern, action, ...(given && readReason(node, report)), origin, file, line: node.line };
+  const rule = { surface, pattern, action, origin, file, line: node.line };
+  return given ? { ...rule, ...readReason(node, report) } : rule;
 }
 
 /** `{ action, reason }`, and not a map of patterns that happens to hold one of those words. */
@@ -63,35 +66,49 @@ const isDecision = (node: Node): boolean =>
   (child(node, "action") !== undefined &&
     node.entries.every(({ key, scalar, entries }) => DECISION_KEYS.includes(key) || !(entries || actionNamed(scalar))));
 
-function readSurface(node: Node, source: Source): Rule[] {
-  if (isDecision(node)) return [readRule(node.key, "*", node, source)];
-  return (node.entries ?? []).map((entry) => readRule(node.key, entry.key, entry, source));
+/** Text pasted from a page can hold spaces that look plain and match nothing. A deny must hold all the same. */
+function withPlainSpaces(rule: Rule, report: Report): Rule[] {
+  const pattern = rule.pattern
+    .replace(/\p{Zs}/gu, " ")
+    .replace(/[\u200b\u2060\ufeff]/g, "")
+    .trim();
+  if (pattern === rule.pattern) return [rule];
+  report(rule.line, `${quoted(rule.pattern)} has an outer or unusual space.`, `Did you mean ${quoted(pattern)}?`);
+  return rule.action === "deny" || rule.action === "ask" ? [rule, { ...rule, pattern }] : [rule];
 }
 
-/** Rules that rank after the rest of their block, wherever they are written. */
-const ranksLast = (rule: Rule): boolean => /^(path|external_directory)_(read|write)$/.test(rule.surface);
+function readSurface(node: Node, source: Source): Rule[] {
+  if (isDecision(node)) return [readRule(node.key, "*", node, source)];
+  return (node.entries ?? []).flatMap((entry) =>
+    withPlainSpaces(readRule(node.key, entry.key, entry, source), source.report),
+  );
+}
 
-function addSurface(node: Node, source: Source, block: Block, last: Rule[]): void {
-  const { key, line } = node;
-  const rules = readSurface(node, source);
-  if (key === "*" && !isDecision(node)) {
-    const suggestion = 'Give it one action, and move patterns under a surface such as "bash" or "path".';
-    source.report(line, 'The fallback "*" takes no patterns.', suggestion);
-    for (const rule of rules) if (rule.pattern === "*") block.doubtful.push(rule);
-    return;
-  }
+/** The rules of a surface whose name is a slip, put on the surface that was meant. */
+function slippedRules({ key, line }: Node, rules: Rule[], report: Report): Rule[] {
   const meant = slipOf(key);
-  if (meant) {
-    const message = `${quoted(key)} is not a known surface. Its ask and deny rules also apply to "${meant}".`;
-    source.report(line, message, `Did you mean "${meant}"?`);
+  if (!meant) return [];
+  const message = `${quoted(key)} is not a known surface. Its ask and deny rules also apply to "${meant}".`;
+  report(line, message, `Did you mean "${meant}"?`);
+  return rules.map((rule) => ({ ...rule, surface: meant }));
+}
+
+function mcpToolRules({ key, line }: Node, rules: Rule[], report: Report): Rule[] {
+  if (!key.startsWith("mcp__")) return [];
+  report(line, `${quoted(key)} is read as an MCP pattern.`, 'Move it under "mcp".', "notice");
+  return rules.filter(isCatchAll).map((rule) => ({ ...rule, surface: "mcp", pattern: key }));
+}
+
+/** A surface's rules. Those under `last` rank after the rest of their block, wherever they are written. */
+function placeSurface(node: Node, source: Source): Partial<Block> & { last?: Rule[] } {
+  const rules = readSurface(node, source);
+  if (node.key === "*" && !isDecision(node)) {
+    const suggestion = 'Give it one action, and move patterns under a surface such as "bash" or "path".';
+    source.report(node.line, 'The fallback "*" takes no patterns.', suggestion);
+    return { doubtful: rules.filter(isCatchAll) };
   }
-  const isMcpTool = key.startsWith("mcp__");
-  if (isMcpTool) source.report(line, `${quoted(key)} is read as an MCP pattern.`, 'Move it under "mcp".', "notice");
-  for (const rule of rules) {
-    (ranksLast(rule) ? last : block.rules).push(rule);
-    if (meant) block.doubtful.push({ ...rule, surface: meant });
-    if (isMcpTool && rule.pattern === "*") last.push({ ...rule, surface: "mcp", pattern: key });
-  }
+  if (/^(path|external_directory)_(read|write)$/.test(node.key)) return { last: rules };
+  return { rules, last: mcpToolRules(node, rules, source.report), doubtful: slippedRules(node, rules, source.report) };
 }
 
 /** The rules of a `permission` block, in the order in which they rank. */
@@ -100,10 +117,9 @@ export function readBlock(node: Node, source: Source): Block {
     source.report(node.line, `${quoted(node.key)} must map surfaces to rules.`, 'For example: { "*": "ask" }.');
     return { rules: [], doubtful: [readRule("*", "*", node, { ...source, report() {} })] };
   }
-  const block: Block = { rules: [], doubtful: [] };
-  const last: Rule[] = [];
-  for (const surface of node.entries) addSurface(surface, source, block, last);
-  return { rules: block.rules.concat(last), doubtful: block.doubtful };
+  const surfaces = node.entries.map((surface) => placeSurface(surface, source));
+  const all = (part: "rules" | "last" | "doubtful") => surfaces.flatMap((surface) => surface[part] ?? []);
+  return { rules: all("rules").concat(all("last")), doubtful: all("doubtful") };
 }
 
 export const inDoubt = ({ rules, doubtful }: Block): Block => ({ rules: [], doubtful: rules.concat(doubtful) });

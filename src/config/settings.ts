@@ -67,6 +67,8 @@ function readDialogKeys(given: Partial<DialogKeys>, node: Node, report: Report):
 /** A setting's value, less the parts that are not valid. If it is not valid as a whole, its default. */
 export function readSetting(key: keyof typeof SETTINGS, node: Node, report: Report): unknown {
   const { type, initial } = SETTINGS[key];
+  // Most files set only switches, and building the first zod type is a good part of start-up.
+  if (typeof initial === "boolean" && typeof node.scalar === "boolean") return node.scalar;
   const { faulty } = check<unknown>(type(), node, key, "it is ignored", report);
   // The sandbox merges by field, and a mistake must not switch it off.
   if (faulty.has(undefined)) return key === "sandbox" ? {} : initial;
@@ -83,8 +85,8 @@ function entriesOf(node: Node, example: string, report: Report): Node[] {
   return node.entries ?? [];
 }
 
-/** No call has this argument, so a tool with a faulty entry fails closed instead of going ungated. */
-const NEVER_FOUND: ShellTool = { commandArgument: "\0" };
+/** No call can name this argument, so a tool with a faulty entry fails closed instead of going ungated. */
+const NEVER_FOUND: ShellTool = { commandArgument: `invalid entry ${Math.random()}` };
 
 export function readShellTools(node: Node, report: Report): [string, ShellTool][] {
   const listed = (node.items ?? [node]).flatMap((item) => (typeof item.scalar === "string" ? [item.scalar] : []));

@@ -12,8 +12,10 @@ export type Fault = { line?: number; message: string; suggestion: string };
 export type Parsed = { root?: Node; fault?: Fault };
 
 const MAX_DEPTH = 32;
+const MAX_VALUES = 10_000;
 
-export function checkDepth(depth: number): void {
+export function checkLimits(depth: number, values: number): void {
+  if (values > MAX_VALUES) throw new RangeError(`it holds more than ${MAX_VALUES} values`);
   if (depth > MAX_DEPTH) throw new RangeError(`it is nested more than ${MAX_DEPTH} levels deep`);
 }
 
@@ -25,13 +27,14 @@ export function parseJson(text: string): Parsed {
   const open = [top];
   let property: { key: string; line: number } | undefined;
   let fault: Fault | undefined;
+  let values = 0;
   const add = (line: number, value: Partial<Node>) => {
+    checkLimits(open.length, ++values);
     open.at(-1)?.push({ key: "", line: line + 1, ...property, ...value });
     property = undefined;
   };
   const begin = (kind: "entries" | "items") => (_offset: number, _length: number, line: number) => {
     const children: Node[] = [];
-    checkDepth(open.length);
     add(line, { [kind]: children });
     open.push(children);
   };
@@ -59,7 +62,7 @@ export function parseJson(text: string): Parsed {
       { allowTrailingComma: true, allowEmptyContent: true },
     );
   } catch (error) {
-    fault ??= { line: property?.line, message: (error as Error).message, suggestion: "Flatten it." };
+    fault ??= { line: property?.line, message: (error as Error).message, suggestion: "Simplify it." };
   }
   if (top[0] && !top[0].entries) {
     fault ??= { line: top[0].line, message: "it does not hold a JSON object", suggestion: "Enclose its keys in { }." };
