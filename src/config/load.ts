@@ -17,7 +17,7 @@ export type Config = {
   files: { origin: Origin; path: string; exists: boolean }[];
 };
 
-export type Who = { agent?: string; subagent?: boolean };
+type Who = { agent?: string; subagent?: boolean };
 
 export type ConfigSource = {
   /** What the files say at this moment. It is the same object for as long as they say the same. */

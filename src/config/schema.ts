@@ -71,7 +71,7 @@ export const SETTINGS = {
 };
 
 /** The settings as one file may give them. */
-export type GivenSettings = { [Key in keyof typeof SETTINGS]?: z.infer<ReturnType<(typeof SETTINGS)[Key]["type"]>> };
+type GivenSettings = { [Key in keyof typeof SETTINGS]?: z.infer<ReturnType<(typeof SETTINGS)[Key]["type"]>> };
 
 /** The settings in force, with the defaults filled in. */
 export type Settings = Required<Omit<GivenSettings, "promptTimeoutMs" | "permissionDialogKeys" | "sandbox">> &
