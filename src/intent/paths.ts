@@ -21,6 +21,7 @@ export const WINDOWS: Flavour = {
     written
       .replace(/^[\\/]{2}[?.][\\/]UNC[\\/]/i, "\\\\")
       .replace(/^[\\/]{2}[?.][\\/](?=[a-z]:)/i, "")
+      .replace(/^[\\/]{2}(?:localhost|127\.0\.0\.1)[\\/]([a-z])\$(?:[\\/]|$)/i, "$1:\\")
       .replace(/^\/(?:mnt\/|cygdrive\/)?([a-z])(?:\/|$)/i, "$1:\\")
       .split(/([\\/])/)
       .map(windowsName)
@@ -34,7 +35,8 @@ function windowsName(name: string, index: number): string {
   const stream = name.indexOf(":", index === 0 ? 2 : 0);
   let end = stream < 0 ? name.length : stream;
   while (name[end - 1] === "." || name[end - 1] === " ") end--;
-  return name.slice(0, end);
+  // A name that vanished would turn the separator after it into a root.
+  return name && (name.slice(0, end) || ".");
 }
 
 /**

@@ -1,0 +1,97 @@
+// From a tool call to its effects.
+import type { Declared, Effect, Intent, ToolCall, Use } from "../effects.ts";
+import type { Host } from "../host.ts";
+import { contains, realPath } from "../paths.ts";
+import { shellIntent } from "../shell/shell.ts";
+import { AGENT_TOOLS } from "./agents.ts";
+import { CONTEXT_TOOLS } from "./context-mode.ts";
+import { FILE_TOOLS } from "./files.ts";
+import { commandArgumentOf, guessed } from "./guess.ts";
+import { MCP_TOOLS, mcpSteps } from "./mcp.ts";
+import { PI_TOOLS } from "./pi.ts";
+import { POWERSHELL, powershell } from "./powershell.ts";
+import { type Call, type Job, named, type Step, shell, use } from "./row.ts";
+import { TERMINAL_TOOLS } from "./terminals.ts";
+
+export const TOOL_ROWS = [
+  ...PI_TOOLS,
+  POWERSHELL,
+  ...MCP_TOOLS,
+  ...TERMINAL_TOOLS,
+  ...FILE_TOOLS,
+  ...CONTEXT_TOOLS,
+  ...AGENT_TOOLS,
+];
+const ROWS = new Map(TOOL_ROWS.flatMap((row) => row.names.map((name) => [name, row])));
+const OWN_SURFACE = new Set(PI_TOOLS.flatMap((row) => row.names));
+
+export function intentOf(call: ToolCall, host: Host, declared: Declared): Intent {
+  const effects: Effect[] = [];
+  const jobs: Job[] = [];
+  for (const step of stepsOf(call, host, declared)) {
+    if ("kind" in step) effects.push(step);
+    // The prefix and the sandbox belong to Pi's `bash` alone.
+    else if (call.tool !== "bash") jobs.push({ ...step, unconfined: true });
+    else jobs.push({ ...step, prefix: host.shellPrefix, unconfined: call.input.unconfined === true });
+  }
+  const ran = jobs.length > 0 ? run(jobs, host, declared) : undefined;
+  const intent = ran ? { ...ran, effects: effects.concat(ran.effects) } : { effects };
+  if (host.skills.length > 0) intent.effects.push(...skillsRead(intent.effects, host));
+  return intent;
+}
+
+function run(jobs: Job[], host: Host, declared: Declared): Intent {
+  const intent = shellIntent(jobs, host, declared);
+  const source = jobs[0]?.source;
+  // The user is shown what will run, and no span points into that.
+  return source ? { command: source, effects: intent.effects.map(({ span: _, ...effect }) => effect) } : intent;
+}
+
+/** What a call does, with its commands not yet read. */
+export function stepsOf(toolCall: ToolCall, host: Host, declared: Declared): Step[] {
+  const call = placed(toolCall, host, declared);
+  const steps = knownSteps(call, declared);
+  if (!steps) return [use(call.tool, "tool"), ...guessed(call, call.input)];
+  // The rules of Pi's file tools are about paths, and those of `bash` about commands.
+  if (OWN_SURFACE.has(call.tool) || steps.some((step) => "surface" in step && step.surface === call.tool)) return steps;
+  return [named(call.tool), ...steps];
+}
+
+/** The argument to declare under `shellTools`, if this is an unknown tool that seems to run commands. */
+export function undeclaredCommand(call: ToolCall, host: Host, declared: Declared): string | undefined {
+  if (call.tool === "bash") return undefined;
+  const argument = commandArgumentOf(call.input);
+  return argument && !knownSteps(placed(call, host, declared), declared) ? argument : undefined;
+}
+
+function placed({ tool, input, about, cwd }: ToolCall, host: Host, declared: Declared): Call {
+  const base = cwd ? host.flavour.path.resolve(host.project.absolute, cwd) : host.project.absolute;
+  return { tool, input, about, host, base, servers: declared.mcpServers };
+}
+
+function knownSteps(call: Call, declared: Declared): Step[] | undefined {
+  const { tool, input } = call;
+  const alias = declared.shellTools.get(tool);
+  if (!alias) return ROWS.get(tool)?.does(input, call) ?? mcpSteps(call);
+  // Read as bash, PowerShell's backslashes would hide its paths.
+  const runs = tool === "powershell" ? powershell : shell;
+  return runs(call, input[alias.commandArgument], alias.workdirArgument && input[alias.workdirArgument]);
+}
+
+const realFolders = new WeakMap<Host["skills"], string[]>();
+
+/** A skill is used by reading its files. On routes other than a reading tool, only a rule for skills stops that. */
+function skillsRead(effects: Effect[], host: Host): Use[] {
+  const real = realFolders.get(host.skills) ?? host.skills.map(({ folder }) => realPath(host, folder));
+  realFolders.set(host.skills, real);
+  const uses = new Map<string, Use>();
+  for (const effect of effects) {
+    if (effect.kind !== "read") continue;
+    const { path, tools } = effect;
+    host.skills.forEach(({ name, folder }, index) => {
+      if (contains(host.flavour, real[index] ?? folder, path.real) || contains(host.flavour, folder, path.absolute))
+        uses.set(name, { ...(tools?.includes("read") ? use : named)("skill"), targets: [name] });
+    });
+  }
+  return [...uses.values()];
+}

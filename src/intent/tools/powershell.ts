@@ -1,0 +1,217 @@
+// Plain PowerShell commands and pipelines, as the shell text that does the same.
+import { CMDLETS, type Cmdlet, PRINTERS, UNTRANSLATED } from "./cmdlets.ts";
+import { type Call, passively, type Step, shell, type ToolRow, unknownCommand, unreadable } from "./row.ts";
+
+/** One argument. `a, b` is a list of two parts. */
+type Word = { raw: string; parts: string[] };
+type Command = { words: Word[]; redirects: string[]; joint: string; plain: boolean; called?: boolean };
+
+const PIECE = /'[^']*'|"[^"]*"|[^\s'";|&(){}<>,]+/g;
+const PART = new RegExp(`(?:${PIECE.source})+`, "g");
+const TOKEN = new RegExp(
+  [
+    /(?<joint>&&|\|\||[;|\r\n])|[ \t]+|#[^\r\n]*/.source,
+    /(?<discard>[1-6*]?>(?:&1|>?[ \t]*\$null\b))|(?<redirect>[1-6*]?>>?)/.source,
+    `(?<word>${PART.source}(?:[ \\t]*,[ \\t]*${PART.source})*)|(?<other>[^])`,
+  ].join("|"),
+  "gi",
+);
+/** Expansions, escapes, splatting, and the typographic quotes and dashes that PowerShell obeys. */
+const ACTIVE = /[$`\0-\x08\x85\u2013-\u2015\u2018-\u201e]|^@|^--%$/;
+
+function isPlain(part: string): boolean {
+  const pieces = part.match(PIECE) ?? [];
+  // What follows a leading quoted string is another argument, unless a doubled quote goes on with it.
+  if (/^['"]/.test(part) && pieces.some((piece) => piece[0] !== part[0])) return false;
+  return pieces.every((piece) => !ACTIVE.test(piece.startsWith("'") ? piece.replace(/[$`]/g, "") : piece));
+}
+
+const unquoted = (part: string) =>
+  part.replace(/(?:'[^']*')+|(?:"[^"]*")+/g, (text) =>
+    text.slice(1, -1).replaceAll(text.charAt(0).repeat(2), text.charAt(0)),
+  );
+
+const quoted = (text: string) => (/^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+
+/** A path for the shell. Cmdlets expand `~` even inside quotes. */
+const pathWord = (path: string) =>
+  path
+    .replaceAll("\\", "/")
+    .replace(/^(~\/|~$)?(.*)$/s, (_, home = "", rest) => home + (rest && quoted(rest.replace(/^-/, "./-"))));
+
+/** Wildcards match hidden files here, and `Env:` or `HKLM:` is no folder. */
+const isFile = (path: string) => !/[*?[]|^[^\\/]{2,}:|^[-+]?$/.test(path);
+
+const blank = (joint: string): Command => ({ words: [], redirects: [], joint, plain: true });
+
+/** Cuts at every operator and bracket, so that commands inside what cannot be read still meet the rules. */
+function commandsOf(text: string): Command[] {
+  let command = blank(";");
+  const commands = [command];
+  let redirect = "";
+  for (const { groups: token = {}, index } of text.matchAll(TOKEN)) {
+    if (token.word) {
+      addWord(command, token.word, redirect);
+      redirect = "";
+    } else if (token.redirect) {
+      redirect = token.redirect.replace(/^[^>]/, "");
+      // Inside a word, `>` is not always an operator.
+      command.plain &&= /\s/.test(text.charAt(index - 1));
+    } else if (token.other === "&" && command.words.length === 0) {
+      command.called = true;
+    } else if (token.other || (token.joint && command.words.length + command.redirects.length > 0)) {
+      command.plain &&= !token.other && !redirect;
+      command = blank(token.joint?.trim() || ";");
+      commands.push(command);
+    }
+  }
+  command.plain &&= !redirect;
+  return commands;
+}
+
+function addWord(command: Command, raw: string, redirect: string): void {
+  const written = raw.match(PART) ?? [];
+  const parts = written.map(unquoted);
+  command.plain &&= written.every(isPlain) && (!redirect || parts.every(isFile));
+  if (redirect) command.redirects.push(...parts.map((path) => `${redirect} ${pathWord(path)}`));
+  else command.words.push({ raw, parts });
+}
+
+/** The parameter that a name stands for: any case, and any beginning that only one has. */
+function parameterOf(cmdlet: Cmdlet, written: string): string | undefined {
+  const name = written
+    .toLowerCase()
+    .replace(/^(literal|file)path$/, "path")
+    .replace(/^ea$/, "erroraction");
+  const known = [
+    ...cmdlet.positional,
+    ...(cmdlet.values?.split(" ") ?? []),
+    ...Object.keys(cmdlet.switches ?? {}),
+    "ErrorAction",
+  ];
+  const begun = known.filter((one) => one.toLowerCase().startsWith(name));
+  return begun.find((one) => one.length === name.length) ?? (begun.length === 1 ? begun[0] : undefined);
+}
+
+/** Each parameter's values, or `undefined` if an argument fits none. */
+function bind(cmdlet: Cmdlet, words: Word[]): Map<string, string[]> | undefined {
+  const bound = new Map<string, string[]>();
+  const bare: Word[] = [];
+  const rest = words.values();
+  for (const word of rest) {
+    if (!word.raw.startsWith("-")) {
+      bare.push(word);
+      continue;
+    }
+    const name = parameterOf(cmdlet, word.raw.slice(1));
+    const parts = name && cmdlet.switches?.[name] === undefined ? rest.next().value?.parts : [];
+    if (!name || !parts || bound.has(name)) return undefined;
+    bound.set(name, parts);
+  }
+  const open = cmdlet.positional.filter((name) => !bound.has(name));
+  for (const [index, name] of open.slice(0, bare.length).entries()) bound.set(name, bare[index]?.parts ?? []);
+  return bare.length > open.length ? undefined : bound;
+}
+
+/** New-Item also makes folders, and links, which have no translation. */
+const ITEM_TYPES = new Map([
+  ["file", "touch"],
+  ["directory", "mkdir"],
+]);
+
+/** `text` is absent where the command has no translation. `also` is the cmdlet as a rule would name it. */
+type Translation = { text?: string; also?: string };
+
+function asProgram(cmdlet: Cmdlet, words: Word[], givenFiles: boolean): Translation {
+  const bound = bind(cmdlet, words);
+  if (!bound) return {};
+  const switches = Object.entries(cmdlet.switches ?? {}).filter(([name]) => bound.has(name));
+  const also = [cmdlet.names.split(" ")[0], ...switches.map(([name]) => `-${name}`)].join(" ");
+  const type = bound.get("ItemType");
+  const program = type ? ITEM_TYPES.get(type.join().toLowerCase()) : cmdlet.becomes;
+  const given = bound.get("Path") ?? [];
+  // Listing `src\*.ts` shows no more than listing `src`.
+  const sources = program === "ls" ? given.map((path) => path.replace(/(?<=^|[\\/])[\w.-]*\*[\w.*-]*$/, ".")) : given;
+  const paths = [...sources, ...(cmdlet.positional.includes("Destination") ? (bound.get("Destination") ?? ["."]) : [])];
+  if (!program || !paths.every(isFile) || (given.length === 0 && (givenFiles || !cmdlet.pathless))) return { also };
+  return {
+    text: [program, ...switches.map(([, option]) => option), ...paths.map(pathWord)].filter(Boolean).join(" "),
+    also,
+  };
+}
+
+/** A program's argument. Bare wildcards stay open, since most programs on Windows expand them. */
+function argument({ raw, parts }: Word): string {
+  if (parts.length > 1) return raw.startsWith("-") ? quoted(parts.join()) : parts.map(quoted).join(" ");
+  const [text = ""] = parts;
+  if (/^~([\\/]|$)/.test(raw)) return pathWord(text);
+  return /^[\w./\\*?-]+$/.test(raw) && /[*?]/.test(raw) ? raw.replaceAll("\\", "/") : quoted(text);
+}
+
+const BY_NAME = new Map(
+  CMDLETS.flatMap((cmdlet) =>
+    cmdlet.names
+      .toLowerCase()
+      .split(" ")
+      .map((name) => [name, cmdlet]),
+  ),
+);
+
+const programOf = (name: string) => name.replaceAll("\\", "/").replace(/\.(exe|com|cmd|bat)$/, "");
+const nameOf = ({ words }: Command) => words[0]?.parts.join().toLowerCase() ?? "";
+const literally = (command: Command) =>
+  [quoted(programOf(nameOf(command))), ...command.words.slice(1).map(argument)].join(" ");
+
+function translate(command: Command, givenFiles: boolean): Translation {
+  const [first, ...words] = command.words;
+  const name = nameOf(command);
+  // Without `&`, a string, a number or a `[type]` starts an expression. `cd..` and `D:` change the folder.
+  if (!first || (!command.called && /^['"[!+-]|^\d+\b|^cd[.\\~]|:$/i.test(first.raw))) return {};
+  const cmdlet = BY_NAME.get(name);
+  if (cmdlet) return asProgram(cmdlet, words, givenFiles);
+  const printer = PRINTERS.get(name);
+  if (printer)
+    return {
+      text: printer === "echo" ? ["echo", ...words.map(({ parts }) => quoted(parts.join(" ")))].join(" ") : printer,
+    };
+  // Windows PowerShell passes a `"` on unescaped, which splits the argument anew.
+  const splits = words.some(({ parts }) => parts.join().includes('"'));
+  return splits || UNTRANSLATED.test(programOf(name).replace(/^.*\//, "")) ? {} : { text: literally(command) };
+}
+
+export function powershell(call: Call, source: unknown, folder?: unknown): Step[] {
+  if (typeof source !== "string") return [unreadable("command")];
+  const script: string[] = [];
+  const cmdlets = new Set<string>();
+  let plain = true;
+  let givenFiles = false;
+  for (const command of commandsOf(source)) {
+    plain &&= command.plain;
+    if (command.words.length + command.redirects.length === 0) continue;
+    givenFiles &&= command.joint === "|";
+    const { text, also } = translate(command, givenFiles);
+    plain &&= text !== undefined;
+    // Most cmdlets hand on the files that they touch, not text.
+    givenFiles ||= also !== undefined && !also.startsWith("Get-Content");
+    if (also) cmdlets.add(also);
+    script.push(command.joint, text ?? literally(command), ...command.redirects);
+  }
+  const jobs = (text: string) =>
+    text ? shell(call, text, folder).map((step) => ("kind" in step ? step : { ...step, source })) : [];
+  const translated = jobs(script.slice(1).join(" "));
+  const byName = passively(jobs([...cmdlets].join("; ")));
+  if (plain) return [...translated, ...byName];
+  return [unknownCommand("it is more than plain PowerShell commands"), ...passively(translated), ...byName];
+}
+
+export const POWERSHELL: ToolRow = {
+  names: ["powershell"],
+  from: "Pi",
+  does: (input, call) => powershell(call, input.command),
+  examples: [
+    [{ command: "Git.exe push" }, "shell git push"],
+    [{ command: "del -r .\\src" }, "shell rm -r ./src", "passive shell Remove-Item -Recurse"],
+    [{ command: "iex $text" }, "unknown command", "passive shell iex '$text'"],
+    [{}, "unknown syntax"],
+  ],
+};
