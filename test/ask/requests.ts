@@ -2,13 +2,6 @@
 
 export const AUTO = { surface: "*", pattern: "*", action: "auto", origin: "builtin" };
 
-export const SETTINGS = {
-  doublePressToConfirm: true,
-  promptNotifications: [],
-  promptMaxRows: 24,
-  promptFieldMaxWidth: 400,
-};
-
 export const grant = (surface, pattern, more = {}) => ({ surface, pattern, match: "same", ...more });
 
 export const filePath = (written, absolute = written, real = absolute) => ({ written, absolute, real });

@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { DEFAULT_SETTINGS } from "../../src/config/schema.ts";
 import { askUser } from "../../src/pi/ask/ask.ts";
-import { fromSubagent, grant, outsideRequest, SETTINGS, shellRequest, toolRequest } from "./requests.ts";
+import { fromSubagent, grant, outsideRequest, shellRequest, toolRequest } from "./requests.ts";
 
 const NEVER = new Promise(() => {});
 const UNANSWERED = { kind: "deny", by: "unanswered" };
@@ -16,7 +17,7 @@ async function ask(request, replies = [], { settings, signal } = {}) {
     return typeof reply === "number" ? options[reply] : reply;
   };
   const ctx = { mode: "rpc", ui: { select: open, input: open } };
-  const answer = await askUser(request, { ctx, settings: { ...SETTINGS, ...settings }, signal });
+  const answer = await askUser(request, { ctx, settings: { ...DEFAULT_SETTINGS, ...settings }, signal });
   return { answer, shown, ...shown[0] };
 }
 

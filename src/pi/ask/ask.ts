@@ -3,8 +3,9 @@ import { type Prompt, UNANSWERED } from "./prompt.ts";
 import { askBySelect } from "./select.ts";
 
 /** Puts one request before the user. An abort, a reload or the timeout closes the prompt as a no. */
-export function askUser(request: Request, prompt: Prompt): Promise<Answer> {
-  if (prompt.signal?.aborted) return Promise.resolve(UNANSWERED);
+export async function askUser(request: Request, prompt: Prompt): Promise<Answer> {
+  if (prompt.signal?.aborted) return UNANSWERED;
+  if (prompt.ctx.mode === "tui") return unlessAborted(request, prompt, askInTerminal);
   const { promptTimeoutMs } = prompt.settings;
   if (promptTimeoutMs === undefined) return unlessAborted(request, prompt, askBySelect);
 
@@ -12,6 +13,11 @@ export function askUser(request: Request, prompt: Prompt): Promise<Answer> {
   const timer = setTimeout(() => clock.abort(), promptTimeoutMs);
   const signal = prompt.signal ? AbortSignal.any([prompt.signal, clock.signal]) : clock.signal;
   return unlessAborted(request, { ...prompt, signal }, askBySelect).finally(() => clearTimeout(timer));
+}
+
+async function askInTerminal(request: Request, prompt: Prompt): Promise<Answer> {
+  const { askInDialog } = await import("./dialog/dialog.ts");
+  return askInDialog(request, prompt);
 }
 
 /** A reload removes Pi's dialogs without settling their promises, so the signal must end the wait itself. */

@@ -2,9 +2,9 @@
 
 import type { Request } from "../../authority/request.ts";
 import { shown } from "../../intent/effects.ts";
-import type { Finding, Grant } from "../../policy/types.ts";
+import type { Grant } from "../../policy/types.ts";
 import { clip, describeFinding, describeGrant, visible } from "../../policy/wording.ts";
-import { askedFindings, type PromptSettings } from "./prompt.ts";
+import { askedFindings, type PromptSettings, subjectOf } from "./prompt.ts";
 
 type Field = [label: string, value: string | undefined];
 
@@ -32,14 +32,6 @@ export function bodyOf(request: Request, grants: Grant[], settings: PromptSettin
 }
 
 const line = (value: string | undefined) => value && visible(clip(value, 1000));
-
-function subjectOf({ verdict }: Request, first: Finding | undefined): Field {
-  if (verdict.command !== undefined) return ["command", verdict.command];
-  const effect = first?.effect;
-  if (effect?.kind === "use" && effect.targets[0] !== "*")
-    return [effect.surface === "skill" ? "skill" : "target", effect.targets[0]];
-  return ["path", effect && "path" in effect ? effect.path.written : undefined];
-}
 
 /** The arguments, unless the `path` line says it all. */
 function inputOf({ call: { input } }: Request): string | undefined {

@@ -1,22 +1,25 @@
 // Asking through `select()` and `input()`, for RPC clients. They match on these labels.
 
 import type { ExtensionUIDialogOptions } from "@earendil-works/pi-coding-agent";
-import type { Answer, Lifetime, Request } from "../../authority/request.ts";
+import type { Answer, Request } from "../../authority/request.ts";
 import { shown } from "../../intent/effects.ts";
 import type { Grant } from "../../policy/types.ts";
 import { clip, visible } from "../../policy/wording.ts";
 import { bodyOf } from "./body.ts";
-import { canBeSaved, inBothDirections, offeredGrants, type Prompt, soleDirection, titleOf } from "./prompt.ts";
+import {
+  ALLOWED,
+  canBeSaved,
+  DENIED,
+  granting,
+  inBothDirections,
+  offeredGrants,
+  type Prompt,
+  soleDirection,
+  titleOf,
+} from "./prompt.ts";
 
-const DENIED = { kind: "deny", by: "user" } as const;
 const WITH_REASON = "No, provide reason";
 const LABEL_LENGTH = 200;
-
-const granting = (grants: Grant[], lifetime: Lifetime): Answer => ({
-  kind: "allow",
-  by: "user",
-  remember: { grants, lifetime },
-});
 
 export async function askBySelect(request: Request, { ctx, settings, signal }: Prompt): Promise<Answer> {
   const title = titleOf(request);
@@ -45,7 +48,7 @@ export async function askBySelect(request: Request, { ctx, settings, signal }: P
 }
 
 function answersByLabel(request: Request, grants: Grant[]): Map<string, Answer> {
-  const answers = new Map<string, Answer>([["Yes", { kind: "allow", by: "user" }]]);
+  const answers = new Map<string, Answer>([["Yes", ALLOWED]]);
   if (grants.length > 0) answers.set(sessionLabel(request, grants), granting(grants, "session"));
   if (soleDirection(grants)) {
     const label = `Yes, allow reads and writes to ${targetOf(grants, "paths")} for this session`;
