@@ -227,7 +227,7 @@ describe("keys from the terminal", () => {
     ui.type("x");
     expect(await ui.text()).toContain("Typing ignored");
     vi.advanceTimersByTime(1000);
-    expect(await ui.text()).toContain("enter confirm");
+    expect(await ui.text()).toContain("enter select");
   });
 
   test("a reason can be pasted", async () => {
@@ -271,7 +271,7 @@ describe("waiting", () => {
 
   test("counts down to the timeout", async () => {
     const ui = await show(npmTest, { settings: { promptTimeoutMs: 5000 } });
-    expect(await ui.text()).toContain("no in 4s");
+    expect(await ui.text()).toContain("denies in 4s");
     vi.advanceTimersByTime(4000);
     expect(await ui.answer).toEqual(UNANSWERED);
   });

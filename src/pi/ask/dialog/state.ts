@@ -43,8 +43,8 @@ export type State = Readonly<{
   setup: Setup;
   grants: Grant[];
   step: Step;
-  /** The selected option of the menu. */
-  cursor: number;
+  /** The selected option of the menu. Typing leaves none selected. */
+  cursor?: number;
   shownAt: number;
   /** The hotkey that has been pressed once. */
   armed?: Choice;
@@ -132,10 +132,10 @@ function isTyping(state: State, key: Key, opening: boolean): boolean {
   return recent !== undefined && recent.name !== key.name && !(MOVES.has(recent.name) && MOVES.has(key.name));
 }
 
-/** Typing also undoes the selection that its first letter made. */
+/** Typing clears the selection, because a writer may stop to think before the Enter that ends a sentence. */
 function typed(state: State, key: Key): State {
-  const cursor = state.armed || state.settling ? 0 : state.cursor;
-  return { ...state, cursor, armed: undefined, settling: undefined, typingUntil: key.at + PAUSE_MS };
+  const step = state.step.name === "lifetime" ? MENU : state.step;
+  return { ...state, step, cursor: undefined, armed: undefined, settling: undefined, typingUntil: key.at + PAUSE_MS };
 }
 
 function hotkey(state: State, { name }: Key): Choice | undefined {
@@ -175,8 +175,9 @@ const moved = (cursor: number, key: Key, count: number) => (cursor + (MOVES.get(
 function inMenu(state: State, key: Key): State {
   const choices = choicesOf(state);
   if (key.name === "escape") return choose(state, "deny");
-  if (key.name === "enter") return choose(state, choices[state.cursor] ?? "deny");
   if (key.name === "ctrl+o") return { ...state, step: { name: "everything", top: 0 } };
+  if (state.cursor === undefined) return { ...state, cursor: 0 };
+  if (key.name === "enter") return choose(state, choices[state.cursor] ?? "deny");
   return { ...state, cursor: moved(state.cursor, key, choices.length) };
 }
 

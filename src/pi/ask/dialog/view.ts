@@ -43,7 +43,7 @@ export function draw(state: State, frame: Frame, field: string, now: number): st
   const body = state.step.name === "everything" ? pageOf(state, frame) : summary(state, frame, field);
   const title = [
     theme.bold(theme.fg("accent", titleOf(content.request))),
-    state.deadline && theme.fg("warning", `no in ${Math.ceil((state.deadline - now) / 1000)}s`),
+    state.deadline && theme.fg("warning", `denies in ${Math.ceil((state.deadline - now) / 1000)}s`),
     visible(clip(content.request.call.tool, 100)),
   ];
   const rows = [border(title, canvas), ...body.map((row) => ` ${row}`), border(hints(state, frame), canvas)];
@@ -67,7 +67,14 @@ function hints(state: State, frame: Frame): string[] {
   if (state.typingUntil) return [theme.fg("warning", "Typing ignored. Pause, then choose.")];
   if (armed) return [theme.fg("warning", `Press ${setup.keys[armed]} again to ${CHOICES[armed].verb}.`)];
   if (settling) return keys(CHOICES[settling.choice].label);
-  if (step.name === "menu") return keys("enter confirm", "esc deny", "↑↓ move", "ctrl+o show all", "ctrl+c stop");
+  if (step.name === "menu")
+    return keys(
+      state.cursor === undefined ? "enter select" : "enter confirm",
+      "esc deny",
+      "↑↓ move",
+      "ctrl+o show all",
+      "ctrl+c stop",
+    );
   if (step.name === "everything") {
     const { page, last } = scrollOf(state, frame);
     const top = Math.min(step.top, last);
