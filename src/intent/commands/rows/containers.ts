@@ -1,0 +1,126 @@
+// Docker, Podman and Compose.
+
+import type { Args, Does, Row, Usage } from "../row.ts";
+import { changesSystem, configures, each, publishes, runsCode, showsSecret, usesNetwork } from "./tooling.ts";
+
+/** A source without a slash or a dot names a volume, not a path. */
+function mount(does: Does, source: string | undefined, readOnly: boolean): void {
+  if (!source || /^\w[\w.-]*$/.test(source)) return;
+  does.as(readOnly ? "read" : "edit", source);
+  if (/(docker|podman)\.sock$/.test(source)) does.risk("privileged");
+}
+
+function mounts(args: Args, does: Does): void {
+  for (const volume of args.values("-v")) {
+    const [, source, options = ""] = /^((?:[A-Za-z]:[\\/])?[^:]*):[^:]*:?(.*)/s.exec(volume) ?? [];
+    mount(does, source, options.split(",").includes("ro"));
+  }
+  for (const spec of [...args.values("--mount"), ...args.values("--secret")]) {
+    const source = /(?:^|,)(?:source|src)=([^,]*)/.exec(spec)?.[1];
+    const isPath = source && !/^[/.]|type=volume/.test(source) && /type=bind|(^|,)id=/.test(spec);
+    mount(does, isPath ? `./${source}` : source, /(^|,)((ro|readonly)(=true)?(,|$)|id=)/.test(spec));
+  }
+}
+
+/** The command after the image is the container's, and so are its paths. */
+const run = runsCode({
+  flags: "-d|--detach -i|--interactive -t|--tty -T -P -q --rm --init --no-deps --build",
+  values: {
+    text: `-v|--volume --mount -e|--env -p|--publish -w|--workdir -u|--user --name --network|--net --entrypoint --platform
+      -l|--label -m|--memory --cpus -h|--hostname --restart --add-host --tmpfs --gpus --shm-size --pull --ulimit --dns
+      --cap-add --cap-drop --device --pid --ipc --userns --security-opt --volumes-from --health-cmd --expose --link`,
+    read: "--env-file --label-file",
+    write: "--cidfile",
+  },
+  riskyWith: { privileged: "--privileged --cap-add --device --pid" },
+  stopAtOperand: true,
+  grantOperands: 1,
+  effects: mounts,
+});
+
+const build = runsCode({
+  risks: ["code", "network"],
+  values: { text: "-t|--tag --build-arg --target --platform --secret --label --progress", read: "-f|--file" },
+  riskyWith: { publishes: "--push" },
+  operands: "guess",
+  effects: mounts,
+});
+
+/** The daemon may be anywhere, so even a question counts as using the network. */
+const asks = usesNetwork({ values: { text: "--format --filter" }, operands: "text" });
+const controls = changesSystem({ operands: "text" });
+const removes: Usage = { risks: ["system", "removes"], operands: "text" };
+
+const inspect = usesNetwork({
+  values: { text: "-f|--format" },
+  effects(args, does) {
+    // The whole record includes the container's environment.
+    const format = args.values("-f").at(-1) ?? "json";
+    if (/Env|^json$|\.(Config)?\s*\}\}/.test(format)) does.risk("secret");
+  },
+});
+
+const copy = changesSystem({
+  effects({ operands: [source = "", target = ""] }, does) {
+    const isLocal = (word: string) => word !== "-" && !/^\w[\w.-]+:/.test(word);
+    if (isLocal(source)) does.read(source, {});
+    if (isLocal(target)) {
+      does.write(target);
+      does.risk("unpacks");
+    }
+  },
+});
+
+const SHARED: Record<string, Usage> = {
+  run,
+  exec: run,
+  build,
+  cp: copy,
+  push: publishes({ operands: "text" }),
+  "ls|list": asks,
+  ...each("ps images logs top stats port events history version info search pull diff df wait", asks),
+  ...each("start stop restart kill pause unpause tag rename", controls),
+};
+
+const COMPOSE = runsCode({
+  values: {
+    read: "-f|--file --env-file",
+    text: "-p|--project-name --profile --progress --ansi",
+    list: "--project-directory",
+  },
+  subcommands: {
+    ...SHARED,
+    up: { risks: ["network"], operands: "text" },
+    down: { riskyWith: { removes: "-v|--volumes --rmi" }, operands: "text" },
+    rm: removes,
+    // It prints the file with the values of `.env` filled in.
+    "config|convert": {
+      effects: (args, does) => !args.has("-q", "--quiet", "--services", "--no-interpolate") && does.risk("secret"),
+    },
+  },
+});
+
+const OBJECT: Record<string, Usage> = { ...SHARED, inspect, create: run, "rm|remove": removes, prune: removes };
+
+export const CONTAINERS: Row[] = [
+  {
+    names: "docker podman nerdctl",
+    flags: "-D|--debug --tls --tlsverify",
+    values: { text: "-H|--host -c|--context -l|--log-level", read: "--config" },
+    riskyWith: { code: "--config" },
+    harmlessAlone: "-v|--version",
+    subcommands: {
+      ...OBJECT,
+      ...each("container image volume network system buildx builder", { subcommands: OBJECT }),
+      compose: COMPOSE,
+      rmi: removes,
+      ...each("login logout context", configures()),
+      secret: showsSecret(),
+      ...each("stack service swarm manifest", { ...publishes(), grantOperands: 1 }),
+      ...each("save export", usesNetwork({ values: { write: "-o|--output" }, operands: "text" })),
+      load: changesSystem({ values: { read: "-i|--input" } }),
+    },
+    examples: {},
+  },
+  { names: "docker-compose podman-compose", ...COMPOSE, examples: {} },
+];

@@ -1,0 +1,123 @@
+// Tools that set up an environment and run a command in it.
+
+import type { Args, Does, Row } from "../row.ts";
+import {
+  changesSystem,
+  configures,
+  each,
+  group,
+  installsGlobally,
+  runner,
+  runsCode,
+  runsTask,
+  showsSecret,
+  startThrough,
+} from "./tooling.ts";
+
+function afterAssignments(args: Args, does: Does): void {
+  const at = args.operands.findIndex((word) => !/^\w+=/.test(word));
+  startThrough(args, does, at < 0 ? [] : args.operands.slice(at), args.operands.slice(0, at));
+}
+
+/** The programs of this name are Node's, which takes a command, and Python's, which has subcommands. */
+function dotenv(args: Args, does: Does): void {
+  const [first = "", second] = args.operands;
+  if (args.has("-p") || /^(list|get|decrypt|keypair)$/.test(first)) does.risk("secret");
+  else if (first !== "run") startThrough(args, does, args.operands);
+  else if (args.operands.includes("--")) startThrough(args, does, args.operands.slice(args.operands.indexOf("--") + 1));
+  else startThrough({ ...args, unclear: args.unclear || second?.[0] === "-" }, does, args.operands.slice(1));
+}
+
+const nixShell = runsCode({
+  raw: true,
+  effects(args, does) {
+    const at = args.operands.findIndex((word) => word === "-c" || word === "--command");
+    startThrough(args, does, at < 0 ? [] : args.operands.slice(at + 1));
+  },
+});
+
+export const ENVIRONMENTS: Row[] = [
+  {
+    names: "mise rtx",
+    ...runsCode({
+      flags: "-q|--quiet -v|--verbose -y|--yes --silent --raw",
+      values: { folder: "-C|--cd", text: "-E|--env -j|--jobs" },
+      sharedOptions: true,
+      subcommands: {
+        "run|r": runsTask({
+          effects(args, does) {
+            // `:::` begins another task.
+            const tasks = args.operands.filter((_, at) => at === 0 || args.operands[at - 1] === ":::");
+            for (const task of tasks) runsTask().effects?.({ ...args, operands: [task] }, does);
+            if (tasks.length !== 1) does.grant("exact");
+          },
+        }),
+        "exec|x": runsCode({
+          values: { shell: "-c|--command" },
+          effects: (args, does) => startThrough(args, does, args.operands.slice(args.beforeDashes ?? Infinity)),
+        }),
+        "install|i": installsGlobally(),
+        "use|u": installsGlobally(),
+        "upgrade|up": installsGlobally(),
+        ...each("uninstall prune implode self-update", changesSystem()),
+        ...each("trust settings", configures()),
+        "env|e": showsSecret(),
+        set: showsSecret(),
+        tasks: group(),
+      },
+    }),
+    examples: {},
+  },
+  {
+    names: "direnv",
+    ...runsCode({
+      subcommands: {
+        exec: runner({ effects: (args, does) => startThrough(args, does, args.operands.slice(1)) }),
+        "allow|permit|grant": configures(),
+        ...each("export dump", showsSecret()),
+      },
+    }),
+    examples: {},
+  },
+  {
+    names: "dotenv dotenvx env-cmd",
+    ...runner({ flags: "-o|--override", values: { read: "-e -f|--file", text: "-v -p" }, effects: dotenv }),
+    examples: {},
+  },
+  { names: "cross-env", ...runner({ effects: afterAssignments }), examples: {} },
+  {
+    names: "asdf pyenv rbenv nodenv fnm volta devbox",
+    ...runsCode({
+      subcommands: {
+        ...each("exec run", runner({ values: { text: "--using --node" } })),
+        ...each("install uninstall global", installsGlobally()),
+      },
+    }),
+    examples: {},
+  },
+  {
+    names: "nix",
+    ...runsCode({
+      values: { text: "--extra-experimental-features --experimental-features" },
+      subcommands: {
+        ...each("develop shell", nixShell),
+        run: runner({
+          effects(args, does) {
+            const [installable = ".", ...rest] = args.operands;
+            const name = /^nixpkgs#([\w-]+)$/.exec(installable)?.[1];
+            if (name) startThrough(args, does, [name, ...rest.slice(rest[0] === "--" ? 1 : 0)]);
+            else does.grant([installable]);
+          },
+        }),
+        profile: group(installsGlobally()),
+        flake: group(),
+      },
+    }),
+    examples: {},
+  },
+  {
+    names: "nix-shell",
+    ...runsCode({ values: { shell: "--run --command" }, operands: "guess", effects: (_, does) => does.grant("exact") }),
+    examples: {},
+  },
+];

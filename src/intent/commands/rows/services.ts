@@ -1,0 +1,154 @@
+// Clients of remote services. Their commands are too many to list, so the verb tells what one does.
+
+import type { Args, Does, Row, Usage } from "../row.ts";
+import { configures, deletesRemotely, each, group, publishes, runsCode, showsSecret, usesNetwork } from "./tooling.ts";
+
+const READS =
+  /^(get|list|ls|describe|show|view|status|diff|checks|check|watch|logs?|tail|read|search|top|explain|history|version|info|whoami|help|events|wait|inspect|verify|trace|head|scan|query|filter|lookup|can-i|api-resources|api-versions|cluster-info|current-context|template|lint|preview|download|clone|checkout|co)(-|$)/;
+const DELETES = /^(batch-)?(delete|del|rm|rb|remove|destroy|terminate|purge|uninstall|drain|prune|deregister)(-|$)/;
+const CHANGES = /^(create|update|set|add|deploy|apply|start|stop|restart|reset|ssh|scp|put|submit|import|exec)(-|$)/;
+
+/** The verb is among the operands from `from` up to `to`. One that is not known to read counts as a change. */
+export function byVerb(does: Does, operands: readonly string[], from: number, to: number): void {
+  const words = operands.slice(from, to);
+  const deletes = words.findIndex((word) => DELETES.test(word));
+  const at = deletes >= 0 ? deletes : words.findIndex((word) => READS.test(word) || CHANGES.test(word));
+  does.risk("network");
+  if (words.length > 0 && !READS.test(words[at] ?? "")) does.risk("publishes");
+  if (deletes >= 0) does.risk("overwrites");
+  does.grant(words.length === 0 ? "exact" : operands.slice(0, at < 0 ? to : from + at + 1));
+}
+
+const SECRETS =
+  /secret|token|password|credential|\bkeys?\b|connection-string|kubeconfig|decrypt|\benv\b|^config$|variables/i;
+
+function service(args: Args, does: Does, from: number, to: number): void {
+  byVerb(does, args.operands, from, to);
+  if (args.operands.slice(0, to + 1).some((word) => SECRETS.test(word))) does.risk("secret");
+}
+
+function aws(args: Args, does: Does): void {
+  const [name, operation = "", ...rest] = args.operands;
+  for (const word of [...rest, ...args.options.map(({ value }) => value ?? "")]) {
+    const file = /fileb?:\/\/(.*)/.exec(word)?.[1];
+    if (file) does.read(file);
+  }
+  if (name === "configure") does.risk(/^(get|export-credentials|list)$/.test(operation) ? "secret" : "configures");
+  service(args, does, 1, 2);
+  if (name !== "s3" || !/^(cp|mv|sync)$/.test(operation)) {
+    for (const word of rest) if (!word.startsWith("/") || does.kind(word)) does.as("guess", word);
+    return;
+  }
+  const [source = "-", target = "-"] = rest;
+  if (!/^(s3:|-$)/.test(source)) does.read(source, {});
+  if (!/^(s3:|-$)/.test(target)) does.write(target);
+}
+
+function kubectl(args: Args, does: Does): void {
+  const [verb = "", ...rest] = args.operands;
+  if (verb === "config" && !/^(view|get-|current-)/.test(rest[0] ?? "")) does.risk("configures");
+  byVerb(
+    does,
+    args.operands,
+    /^(config|rollout|auth)$/.test(verb) ? 1 : 0,
+    /^(config|rollout|auth)$/.test(verb) ? 2 : 1,
+  );
+  if (verb === "get" && rest.some((word) => /(^|,)secrets?\b/i.test(word))) does.risk("secret");
+  if (verb === "create" && rest[0] === "token") does.risk("secret");
+  if (verb === "cp") for (const word of rest) if (!word.includes(":")) does.as("guess", word);
+  // For `logs`, `-f` means to follow.
+  const files = verb === "logs" ? [] : [...args.values("-f"), ...args.values("--from-file")];
+  for (const file of files) if (!/^(-$|https?:)/.test(file)) does.read(file.replace(/^[\w.-]+=/, ""));
+}
+
+const TERRAFORM_VALUES = { read: "-var-file", write: "-out", text: "-var -target -replace" };
+const terraformPlan = usesNetwork({ values: TERRAFORM_VALUES });
+
+const TERRAFORM: Record<string, Usage> = {
+  ...each("init plan refresh", terraformPlan),
+  ...each("apply import taint untaint force-unlock test", {
+    ...publishes({ values: TERRAFORM_VALUES }),
+    riskyWith: { overwrites: "-destroy" },
+  }),
+  destroy: deletesRemotely({ values: TERRAFORM_VALUES }),
+  ...each("output show console", showsSecret()),
+  login: configures(),
+  state: {
+    subcommands: { ...each("pull show", showsSecret()), ...each("rm mv push replace-provider", deletesRemotely()) },
+  },
+  workspace: group({ effects: ({ operands }, does) => operands[0] === "delete" && does.risk("overwrites") }),
+};
+
+export const SERVICES: Row[] = [
+  {
+    names: "aws",
+    ...usesNetwork({
+      values: { text: "--profile --region --output --query --endpoint-url --color --name --path --exclude --include" },
+      riskyWith: { secret: "--with-decryption", overwrites: "--delete" },
+      harmlessAlone: "--version",
+      effects: aws,
+    }),
+    examples: {},
+  },
+  {
+    names: "gcloud az doctl",
+    ...usesNetwork({
+      values: {
+        text: "--project --account --format --filter --region --zone --subscription --query -o -g -n --ids --scope",
+      },
+      operands: "guess",
+      effects: (args, does) => service(args, does, 0, 5),
+    }),
+    examples: {},
+  },
+  {
+    names:
+      "gsutil eksctl fly flyctl heroku vercel netlify wrangler firebase supabase railway pulumi cdk sam serverless argocd flux rclone",
+    ...usesNetwork({
+      risks: ["network", "code"],
+      values: { text: "-a|--app --project --region -s|--stack --profile" },
+      operands: "guess",
+      effects(args, does) {
+        service(args, does, 0, 2);
+        // Alone, it deploys.
+        if (args.program === "vercel" && args.operands.length === 0) does.risk("publishes");
+      },
+    }),
+    examples: {},
+  },
+  {
+    names: "kubectl oc",
+    ...usesNetwork({
+      flags: "-A -i -t -w -R",
+      values: {
+        text: "-n|--namespace --context --cluster --user -s|--server -o|--output -l|--selector -c|--container -f|--filename --from-file --as",
+        read: "--kubeconfig -k|--kustomize --from-env-file --patch-file",
+      },
+      riskyWith: { secret: "--raw --flatten", overwrites: "--prune --force" },
+      effects: kubectl,
+    }),
+    examples: {},
+  },
+  {
+    names: "helm",
+    ...usesNetwork({
+      values: {
+        text: "-n|--namespace --kube-context --set --set-string --version -o",
+        read: "-f|--values --kubeconfig",
+        program: "--post-renderer",
+      },
+      operands: "guess",
+      effects(args, does) {
+        byVerb(does, args.operands, 0, /^(repo|dep|dependency|plugin|registry)$/.test(args.operands[0] ?? "") ? 2 : 1);
+        if (args.operands[0] === "get") does.risk("secret");
+      },
+    }),
+    examples: {},
+  },
+  {
+    names: "terraform tofu terragrunt",
+    ...runsCode({ values: { folder: "-chdir" }, subcommands: TERRAFORM }),
+    examples: {},
+  },
+  { names: "ansible ansible-playbook", ...group(publishes()), examples: {} },
+];

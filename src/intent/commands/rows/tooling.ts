@@ -1,0 +1,83 @@
+// The usages that package managers, build tools and runners have in common.
+
+import type { Risk } from "../../effects.ts";
+import type { Args, Does, Options, Usage } from "../row.ts";
+
+/** These rows list few of a tool's options, so one that is missing must not pass for the beginning of another. */
+const withRisks =
+  (...risks: Risk[]) =>
+  (usage?: Usage): Usage => ({ risks, noAbbreviations: true, ...usage });
+
+export const runsCode = withRisks("code");
+export const installs = withRisks("code", "network");
+export const installsGlobally = withRisks("code", "network", "system");
+export const publishes = withRisks("network", "publishes");
+export const deletesRemotely = withRisks("network", "publishes", "overwrites");
+export const usesNetwork = withRisks("network");
+export const configures = withRisks("configures");
+export const showsSecret = withRisks("secret");
+export const changesSystem = withRisks("system");
+
+/** A tool that runs code, with the options whose values are patterns and names, however much they look like paths. */
+export const withPatterns = (text: Options): Usage => runsCode({ values: { text } });
+
+/** A family of subcommands, of which a grant keeps the one that is named. */
+export const group = (usage?: Usage): Usage => ({ grantOperands: 1, ...usage });
+
+/** One usage for several subcommands that are not each other's aliases. */
+export const each = (names: string, usage: Usage): Record<string, Usage> =>
+  Object.fromEntries(names.split(" ").map((name) => [name, usage]));
+
+const SHIPS = /^(.*:)?(deploy|publish)|^release([:_-]|$)/;
+
+function ships(does: Does, tasks: readonly string[]): void {
+  if (tasks.some((task) => SHIPS.test(task))) does.risk("publishes");
+}
+
+/** The first operand names a task of the project, and the rest are its arguments. */
+export const runsTask = (usage?: Usage): Usage =>
+  runsCode({
+    operands: ["text", "guess"],
+    effects({ operands }, does) {
+      ships(does, operands.slice(0, 1));
+      does.grant(operands.length > 0 ? operands.slice(0, 1) : "exact");
+    },
+    ...usage,
+  });
+
+/** Every operand is a target, but for assignments and the number after `-j`. */
+export const buildsTargets = (usage?: Usage): Usage =>
+  runsCode({
+    operands: "guess",
+    effects({ operands, beforeDashes }, does) {
+      const targets = operands.slice(0, beforeDashes || undefined).filter((word) => !/=|^\d+$/.test(word));
+      ships(does, targets);
+      does.grant(targets.length > 0 ? targets : "exact");
+    },
+    ...usage,
+  });
+
+/** Shows ask and deny rules the command that a runner starts. */
+export function startThrough(args: Args, does: Does, words: readonly string[], env?: readonly string[]): void {
+  const [program, ...rest] = words;
+  if (program === undefined) {
+    does.grant("exact");
+    return;
+  }
+  if (args.unclear) does.unknown("command", `${args.program} has an option that may take the next word as its value`);
+  does.start([program.replace(/(?<=.)(@|[=>~]=|\[)[^/]*$/, ""), ...rest], { passive: true, env });
+}
+
+/** It runs its operands as a command, in an environment of its own. */
+export const runner = (usage?: Usage): Usage =>
+  runsCode({ stopAtOperand: true, effects: (args, does) => startThrough(args, does, args.operands), ...usage });
+
+/** `get` and `list` may print tokens, and the rest change what later commands obey. */
+export const settings: Usage = {
+  grantOperands: 2,
+  operands: "text",
+  effects({ operands: [action = "list", key = ""] }, does) {
+    if (/^(set|unset|delete|rm|edit|fix)$/.test(action)) does.risk("configures");
+    else if (action !== "get" || !key || /auth|token|pass|key|url/i.test(key)) does.risk("secret");
+  },
+};
