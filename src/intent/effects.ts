@@ -9,6 +9,9 @@ export const NAMES = "\x02";
 
 export const isKnown = (word: string): boolean => !/[\0-\x02]/.test(word);
 
+/** Keeps a program's output only if it is a sweep's names. */
+export const onlyNames = (text: string): string => (/^\x02\d+\x02\n?$/.test(text) ? text : UNKNOWN);
+
 /** A word as people read it, with an ellipsis for each part that is known only at run time. */
 export const shown = (word: string): string => word.replace(/\x02\d+\x02|[\0-\x02]+( \0)*/g, "…");
 
@@ -87,6 +90,8 @@ export type Run = Common & {
   plain?: readonly string[];
   /** `NAME=value` for each variable set by the call that could change what the program does. */
   env?: readonly string[];
+  /** Its folder is known only at run time, so its relative operands may be any file. */
+  adrift?: boolean;
   /** Redirections, as `> /some/file`. */
   redirects?: string[];
   /** For each operator that leads to this command, the id of the first command before it. */
@@ -126,6 +131,8 @@ export type Sweep = {
   namesFrom?: string;
   /** The names become another command's arguments, whole or split at white space. */
   passed?: "whole" | "split";
+  /** The folder of the command that gets them. */
+  passedIn?: string;
   /** A folder that passes `only` is taken with all that is in it. */
   wholeFolders?: boolean;
 };

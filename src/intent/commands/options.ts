@@ -86,7 +86,7 @@ export function parseOptions(words: readonly string[], usage: Usage, inherited: 
     const spec = long
       ? (find(usages, name) ?? findAbbreviated(usages, name))
       : (name.length > 2 || undefined) && find(usages, name);
-    const number = /^-\d+$/.test(word) && !find(usages, word) && find(usages, "-NUM");
+    const number = /^-[\d\x01]+$/.test(word) && !find(usages, word) && find(usages, "-NUM");
     if (spec) take(spec, valueAfterEquals(word));
     else if (number) take(number, word.slice(1));
     else if (long) takeUnknown([name], valueAfterEquals(word));

@@ -1,6 +1,6 @@
 // A row says what one program does with its arguments. `describe.ts` applies it to a command.
 
-import type { Option, Risk, Sweep, Unknown } from "../effects.ts";
+import type { Option, Risk, Sweep, Touch, Unknown } from "../effects.ts";
 import type { EntryKind, Host } from "../host.ts";
 
 /** What an operand or an option's value is. */
@@ -105,6 +105,8 @@ export type Does = {
   host: Host;
   /** The folder that the program works in, if it is known. */
   readonly cwd: string | undefined;
+  /** The shell runs it itself. */
+  builtin?: boolean;
   /** The program's input, `UNKNOWN` if it is not known. */
   stdin: string;
   /** What is at a path, links followed, counting what the call has made so far. */
@@ -117,6 +119,8 @@ export type Does = {
   /** `option`: the one that makes the program write, where writing is not its job. `makes`: what it leaves there. */
   write(path: string, how?: { option?: string; sweep?: Sweep; makes?: EntryKind }): void;
   list(path: string): void;
+  /** Takes a word as a path only if it names a file or looks like one. By default it is read and written. */
+  guess(word: string, kinds?: readonly Touch["kind"][]): void;
   /** Gives a word one of the roles. */
   as(role: Role, word: string): void;
   /** A word that stands for each name under these folders, to print or to pass to `start`. */

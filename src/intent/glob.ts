@@ -1,0 +1,53 @@
+import { MAX_WORDS } from "./limits.ts";
+import { locate } from "./paths.ts";
+import { kindAt, spend, type Trace } from "./trace.ts";
+import { glob } from "./wildcard.ts";
+
+export type GlobOptions = { dotglob?: boolean; globstar?: boolean; nocaseglob?: boolean };
+
+/** The paths that a glob matches, as the shell would spell them, or `undefined` if there are too many. */
+export function expandGlob(
+  trace: Trace,
+  cwd: string,
+  pattern: string,
+  options: GlobOptions = {},
+): string[] | undefined {
+  const segments = pattern.split("/");
+  let found = [""];
+  for (const [index, segment] of segments.entries()) {
+    const slash = index < segments.length - 1 ? "/" : "";
+    const matches = glob(segment, options.nocaseglob);
+    const visible = (name: string) => options.dotglob || name[0] !== "." || /^\\?\./.test(segment);
+    const inside = (folder: string) => entriesOf(trace, cwd, folder).filter(visible);
+    if (segment === "**" && options.globstar) found = descendants(found, inside, slash);
+    else if (/[*?[]/.test(segment.replace(/\\./gs, ""))) {
+      found = found.flatMap((folder) => inside(folder).flatMap((name) => (matches(name) ? folder + name + slash : [])));
+    } else found = found.map((folder) => folder + segment.replace(/\\(.)/gs, "$1") + slash);
+    if (found.length > MAX_WORDS) return undefined;
+  }
+  const lastIsListed = /^[^\\]*[*?]/.test(segments.at(-1) ?? "");
+  return found.filter((word) => word && (lastIsListed || exists(trace, cwd, word))).sort();
+}
+
+function descendants(folders: string[], inside: (folder: string) => string[], slash: string): string[] {
+  const found = [...folders];
+  for (const entry of found) {
+    if (found.length > MAX_WORDS) break;
+    for (const name of inside(entry)) found.push(`${entry}${name}/`);
+  }
+  return slash ? found : found.map((entry) => entry.slice(0, -1));
+}
+
+function entriesOf(trace: Trace, cwd: string, folder: string): string[] {
+  const { real } = locate(trace.host, cwd, folder || ".");
+  const names = trace.host.disk.list(real).map(({ name }) => name);
+  spend(trace, 1 + names.length / 16);
+  const made = trace.made.get(real);
+  return made ? [...new Set([...names, ...made.keys()])] : names;
+}
+
+function exists(trace: Trace, cwd: string, word: string): boolean {
+  const { absolute, real } = locate(trace.host, cwd, word);
+  const kind = kindAt(trace, real);
+  return word.endsWith("/") ? kind === "folder" : (kind ?? trace.host.disk.kind(absolute)) !== undefined;
+}

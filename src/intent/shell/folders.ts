@@ -1,0 +1,61 @@
+// `cd`, `pushd` and `popd`.
+
+import type { Args } from "../commands/row.ts";
+import { UNKNOWN } from "../effects.ts";
+import { locate, realPath } from "../paths.ts";
+import { baseOf, touch } from "../touch.ts";
+import { wasChanged } from "../trace.ts";
+import type { Cursor, Outcome } from "./scope.ts";
+import type { State } from "./state.ts";
+import { restore, setVariable, valuesOf } from "./variables.ts";
+
+export function changeFolder(args: Args, cursor: Cursor): Outcome {
+  const [given = valuesOf("HOME", cursor)?.[0] ?? UNKNOWN] = args.operands;
+  const target = given === "-" ? (valuesOf("OLDPWD", cursor)?.[0] ?? UNKNOWN) : given;
+  const outcome = enter(target, args, cursor, cursor.state.folders);
+  return { ...outcome, output: given === "-" ? undefined : outcome.output };
+}
+
+export function pushFolder(args: Args, cursor: Cursor): Outcome {
+  const { cwd, folders } = cursor.state;
+  const [target] = args.operands;
+  const rotates = target === undefined || /^(\+\d|-)/.test(target) || args.options.length > 0;
+  const outcome = rotates ? enter(UNKNOWN, args, cursor, [undefined]) : enter(target, args, cursor, [cwd, ...folders]);
+  return { ...outcome, output: undefined };
+}
+
+export function popFolder(args: Args, cursor: Cursor): Outcome {
+  const { folders } = cursor.state;
+  if (folders.length === 0) return { ok: [], fail: [cursor.state] };
+  const [top] = args.operands.length + args.options.length > 0 ? [] : folders;
+  return { ...enter(top ?? UNKNOWN, args, cursor, top ? folders.slice(1) : [undefined]), output: undefined };
+}
+
+function enter(given: string, args: Args, cursor: Cursor, folders: State["folders"]): Outcome {
+  const { state, scope, span } = cursor;
+  const { trace, passive } = scope;
+  const target = isSearched(given, cursor) ? UNKNOWN : given || ".";
+  const cwd = destination(target, args.has("-P") || state.options.has("physical"), cursor);
+  touch(trace, state.cwd, cwd ?? target, { kind: "list", span, passive });
+
+  setVariable("OLDPWD", { values: [state.cwd ?? UNKNOWN] }, cursor);
+  const moved = { ...restore(cursor.state, new Map([["PWD", undefined]])), cwd, folders };
+  // Looking at `.` inside a folder needs the same right as entering it.
+  const open = cwd !== undefined && args.operands.length < 2 && !args.unclear && trace.host.disk.kind(`${cwd}/.`);
+  const certain = open && !wasChanged(trace, realPath(trace.host, cwd));
+  return { ok: [moved], fail: certain ? [] : [state], output: "" };
+}
+
+/** `CDPATH` may send a relative name anywhere. */
+function isSearched(target: string, { state, scope }: Cursor): boolean {
+  const searchPath = state.variables.get("CDPATH")?.values[0] ?? scope.trace.host.env.CDPATH;
+  return Boolean(searchPath) && !/^(\/|\.\.?(\/|$))/.test(target);
+}
+
+/** `cd` takes `..` from the name as written, unless that leads nowhere. */
+function destination(target: string, physical: boolean, { state, scope: { trace } }: Cursor): string | undefined {
+  const base = baseOf(trace, state.cwd, target);
+  if (base === undefined || /[\0\x02]/.test(target)) return undefined;
+  const { absolute, real } = locate(trace.host, base, target);
+  return physical || (target.includes("..") && !trace.host.disk.kind(absolute)) ? real : absolute;
+}

@@ -1,0 +1,172 @@
+// From the words of the syntax tree to the words that a program gets.
+
+import { type ArithmeticExpression, forEachChild, type ParsedScript, parse, type Word, type WordPart } from "unbash";
+import { PLAIN, UNKNOWN } from "../effects.ts";
+import { exceed, MAX_NESTING, MAX_WORDS, TOO_DEEP } from "../limits.ts";
+import { spend } from "../trace.ts";
+import { calculate } from "./arithmetic.ts";
+import { expandBraces } from "./braces.ts";
+import { joined, type Piece, wordsOf } from "./fields.ts";
+import { expandParameter, type Parameter } from "./parameters.ts";
+import { type Cursor, unknown, within } from "./scope.ts";
+import { UNKNOWN_WORDS } from "./state.ts";
+import { valuesOf } from "./variables.ts";
+
+/** A word as the arguments that it becomes. */
+export function expandWord(word: Word, cursor: Cursor): readonly string[] {
+  if (!word.parts && !word.text.includes("~")) return [word.value];
+  const braced = word.parts?.some(({ type }) => type === "BraceExpansion");
+  const words = braced ? expandBraced(word, cursor) : wordsOf(piecesOf(word, cursor), cursor);
+  return words.length > MAX_WORDS ? UNKNOWN_WORDS : words;
+}
+
+/** A word as one text, as in an assignment: it is neither split nor matched against files. */
+export const expandText = (word: Word, cursor: Cursor, assigned = false): string =>
+  word.parts || word.text.includes("~") ? joined(piecesOf(word, cursor, assigned)) : word.value;
+
+export const expandQuoted = (parts: readonly WordPart[], cursor: Cursor): string =>
+  joined(parts.flatMap((part) => expandPart(part, true, cursor)));
+
+function expandBraced(word: Word, cursor: Cursor): readonly string[] {
+  const texts = expandBraces(word.parts ?? []);
+  if (!texts) {
+    piecesOf(word, cursor);
+    return UNKNOWN_WORDS;
+  }
+  spend(cursor.scope.trace, texts.length);
+  const inner = { ...cursor, scope: within(cursor) };
+  const words = texts.flatMap((text) => {
+    if (/^[\w./-]*$/.test(text)) return text || [];
+    const command = parse(`: ${text.replace(/^#/, "\\#")}`).commands[0]?.command;
+    const [each, more] = command?.type === "Command" ? command.args : [];
+    return each?.type === "Word" && !more ? wordsOf(piecesOf(each, inner), inner) : UNKNOWN_WORDS;
+  });
+  Object.assign(cursor, { state: inner.state, globbed: inner.globbed });
+  return words;
+}
+
+function piecesOf(word: Word, cursor: Cursor, assigned = false): Piece[] {
+  const parts = word.parts ?? [{ ...word, type: "Literal", text: word.text, value: word.value } as const];
+  // Bash expands a tilde after `=` and `:` in anything that looks like an assignment, such as `of=~/file`.
+  const tilde = assigned ? TILDE_IN_VALUE : /^[a-z_]\w*=/i.test(word.text) ? TILDE_IN_ASSIGNMENT : TILDE;
+  return parts.flatMap((part, index) => {
+    if (part.type !== "Literal" || !part.text.includes("~")) return expandPart(part, false, cursor);
+    const [before, after] = [index === 0 ? "" : "'", index === parts.length - 1 ? "" : "'"];
+    const texts = `${before}${part.text}${after}`.split(tilde);
+    return texts.flatMap((text, at): Piece[] => {
+      if (at % 2 === 1) return [{ text: tildeValue(text, cursor), as: "quoted" }];
+      return literal(text.slice(at === 0 ? before.length : 0, at === texts.length - 1 && after ? -1 : undefined));
+    });
+  });
+}
+
+const TILDE = /^~([\w.+-]*)(?=\/|$)/;
+const TILDE_IN_VALUE = /(?<=^|:)~([\w.+-]*)(?=[/:]|$)/;
+const TILDE_IN_ASSIGNMENT = /(?<=^\w+=|:)~([\w.+-]*)(?=[/:]|$)/;
+
+function tildeValue(user: string, cursor: Cursor): string {
+  const { home, env } = cursor.scope.trace.host;
+  const variable = user === "" ? "HOME" : user === "+" ? "PWD" : user === "-" ? "OLDPWD" : undefined;
+  if (variable) return valuesOf(variable, cursor)?.[0] ?? home.absolute;
+  return user === env.USER && home.absolute.endsWith(`/${user}`) ? home.absolute : `/${UNKNOWN}`;
+}
+
+function literal(text: string): Piece[] {
+  if (!text.includes("\\")) return text ? [{ text, as: "bare" }] : [];
+  return text.split(/\\(.)/s).flatMap((each, index): Piece[] => {
+    const escaped = index % 2 === 1;
+    return each === "" || (escaped && each === "\n") ? [] : [{ text: each, as: escaped ? "quoted" : "bare" }];
+  });
+}
+
+function expandPart(part: WordPart, quoted: boolean, cursor: Cursor): Piece[] {
+  const as = quoted ? "quoted" : "split";
+  const inside = (parts: readonly WordPart[]) => parts.flatMap((each) => expandPart(each, quoted, cursor));
+  switch (part.type) {
+    case "Literal":
+      return quoted ? [{ text: part.value, as: "quoted" }] : literal(part.text);
+    case "Glob":
+      return part.parts ? [...literal("["), ...inside(part.parts), ...literal("]")] : literal(part.text);
+    case "BraceExpansion":
+      return part.parts ? [...literal("{"), ...inside(part.parts), ...literal("}")] : literal(part.text);
+    case "ExtendedGlob":
+      inside(part.parts ?? []);
+      return [{ text: UNKNOWN, as }];
+    case "SingleQuoted":
+      return [{ text: part.value, as: "quoted" }];
+    case "AnsiCQuoted":
+      return [{ text: part.value.replace(/\0.*/s, "").replace(/[\x01\x02]/g, UNKNOWN), as: "quoted" }];
+    case "DoubleQuoted":
+    case "LocaleString":
+      return part.parts.length === 0
+        ? [{ text: "", as: "quoted" }]
+        : part.parts.flatMap((each) => expandPart(each, true, cursor));
+    case "SimpleExpansion":
+      return parameter({ parameter: part.text.slice(1).replaceAll("\\\n", "") }, quoted, cursor);
+    case "ParameterExpansion":
+      return parameter(part, quoted, cursor);
+    case "CommandExpansion":
+      return [{ text: substitute(part, cursor), as }];
+    case "ProcessSubstitution":
+      substitute(part, cursor);
+      return [{ text: "/dev/fd/63", as: "quoted" }];
+    case "ArithmeticExpansion":
+      evaluate(part.expression, cursor);
+      return [{ text: PLAIN, as: "quoted" }];
+  }
+}
+
+function parameter(part: Parameter, quoted: boolean, cursor: Cursor): Piece[] {
+  return expandParameter(part, quoted, cursor, (word) => {
+    const { scope } = cursor;
+    if (scope.depth > MAX_NESTING) exceed(TOO_DEEP);
+    cursor.scope = { ...scope, depth: scope.depth + 1 };
+    const pieces = piecesOf(word, cursor);
+    cursor.scope = scope;
+    // Inside double quotes, single quotes in an operand need not quote.
+    if (quoted && word.parts?.some(({ type, text }) => type === "SingleQuoted" && /\$[({]|`/.test(text))) {
+      calculate(word.value, cursor);
+    }
+    return pieces;
+  });
+}
+
+function substitute({ script, text }: { script: ParsedScript | undefined; text: string }, cursor: Cursor): string {
+  if (!script) {
+    unknown(cursor, "a substitution could not be read", "syntax");
+    return UNKNOWN;
+  }
+  const scope = script.source === undefined ? cursor.scope : within(cursor);
+  // `${ command; }` runs in the present shell.
+  if (text.startsWith("${")) unknown(cursor, "a substitution in braces can change the shell");
+  const output = scope.walker.subshell(script, cursor.state, scope);
+  let end = output.length;
+  while (output[end - 1] === "\n") end--;
+  return output.slice(0, end);
+}
+
+/** Does the expansions in an arithmetic expression, then follows the text that they leave. */
+export function evaluate(expression: ArithmeticExpression | undefined, cursor: Cursor): void {
+  let text = "";
+  const pending: (ArithmeticExpression | string)[] = expression ? [expression] : [];
+  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
+    if (typeof node === "string") text += node;
+    else if (node.type === "ArithmeticCommandExpansion") text += substitute(node, cursor);
+    else if (node.type === "ArithmeticWord")
+      text += node.parts ? expandQuoted(node.parts, cursor) : plainOperand(node.value, cursor);
+    else pending.push(...piecesOfOperation(node).reverse());
+  }
+  calculate(text, cursor);
+}
+
+const plainOperand = (text: string, cursor: Cursor) =>
+  text.replace(/\$(\w+|[$?!#])/g, (_, name: string) => valuesOf(name, cursor)?.[0] ?? "");
+
+function piecesOfOperation(node: ArithmeticExpression): (ArithmeticExpression | string)[] {
+  if (node.type === "ArithmeticBinary") return [node.left, ` ${node.operator} `, node.right];
+  if (node.type === "ArithmeticUnary")
+    return node.prefix ? [node.operator, node.operand] : [node.operand, node.operator];
+  const children: (ArithmeticExpression | string)[] = ["("];
+  forEachChild(node, (child) => children.push(child as ArithmeticExpression, " "));
+  return [...children, ")"];
+}

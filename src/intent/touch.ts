@@ -1,0 +1,92 @@
+// From a word that a command uses as a path to the files that it names.
+
+import {
+  type FilePath,
+  isKnown,
+  NAMES,
+  PLAIN,
+  type Sweep,
+  shown,
+  type Touch,
+  UNKNOWN,
+  type Unknown,
+} from "./effects.ts";
+import { expandGlob } from "./glob.ts";
+import type { EntryKind, Host } from "./host.ts";
+import { contains, locate } from "./paths.ts";
+import { kindAt, namesIn, noteWrite, type Trace } from "./trace.ts";
+import { escapeGlob } from "./wildcard.ts";
+
+/** A touch without its path. */
+export type Access = Omit<Touch, "path"> & { makes?: EntryKind };
+
+const DEVICE = /^\/dev\/(null|zero|full|u?random|tty|stdout|stderr|fd\/([12]|\d\d+))$/;
+/** Opening one of these for writing opens again whatever file the shell has there. */
+const INPUT_DEVICE = /^\/dev\/(stdin|fd\/\d)$/;
+/** These lead to a place that depends on the process that looks. */
+const PER_PROCESS = /^\/(proc\/[^/]+\/(task\/[^/]+\/)?(cwd|root|fd|map_files)|dev\/(fd\/\d+|std(in|out|err)))(\/|$)/;
+
+/** Records that a word is used as a path. Gives the path, if the word names just one. */
+export function touch(trace: Trace, cwd: string | undefined, word: string, access: Access): FilePath | undefined {
+  if (word === "" || DEVICE.test(word) || (access.kind !== "write" && INPUT_DEVICE.test(word))) return undefined;
+  const base = baseOf(trace, cwd, word);
+  if (isKnown(word) && base !== undefined) return touchPath(trace, locate(trace.host, base, word), access);
+
+  const names = namesIn(trace, word);
+  if (names) touchNames(trace, cwd, names, access);
+  else if (base === undefined) unknownPath(trace, word, access, "its folder is known only at run time");
+  else if (word.includes(UNKNOWN) || word.includes(NAMES)) unknownPath(trace, word, access);
+  else {
+    const existing = expandGlob(trace, base, escapeGlob(word).replaceAll(PLAIN, "*"));
+    if (!existing) unknownPath(trace, word, access);
+    for (const each of [word, ...(existing ?? [])]) touchPath(trace, locate(trace.host, base, each), access);
+  }
+  return undefined;
+}
+
+/** The folder against which a word is resolved, if it is known or does not matter. */
+export const baseOf = ({ host }: Trace, cwd: string | undefined, word: string): string | undefined =>
+  cwd ?? (host.flavour.path.isAbsolute(word) ? host.project.absolute : undefined);
+
+function unknownPath(trace: Trace, word: string, access: Access, why = "it is known only at run time"): void {
+  const { kind, span, run, guessed, passive } = access;
+  const effect: Unknown = { kind: "unknown", of: "path", why: `${shown(word)}: ${why}`, word, access: kind };
+  trace.effects.push({ ...effect, span, run, guessed: guessed || passive });
+  if (kind === "write") trace.ignoreFilesChanged = true;
+}
+
+function touchPath(trace: Trace, path: FilePath, { makes, ...access }: Access): FilePath {
+  const { host } = trace;
+  const throughNewLink = access.kind !== "list" && trace.madeLinks.some((link) => passesThrough(host, link, path));
+  if (throughNewLink || PER_PROCESS.test(path.absolute)) {
+    unknownPath(trace, path.written, access, "it leads through a link that cannot be followed beforehand");
+  }
+  const sweep = access.sweep && sweepAt(trace, path, access.sweep);
+  trace.effects.push({ ...access, path, sweep });
+  if (access.kind === "write" && !access.guessed) noteWrite(trace, path, makes);
+  return path;
+}
+
+function passesThrough({ flavour }: Host, link: string, path: FilePath): boolean {
+  return contains(flavour, link, path.real) || path.written.split("/").includes("..");
+}
+
+function sweepAt(trace: Trace, path: FilePath, sweep: Sweep): Sweep | undefined {
+  if (!sweep.namesFrom && kindAt(trace, path.real) !== "folder") return undefined;
+  return trace.ignoreFilesChanged && sweep.ignoreFiles ? { ...sweep, ignoreFiles: [], skipHidden: false } : sweep;
+}
+
+function touchNames(trace: Trace, cwd: string | undefined, names: Trace["names"][number], access: Access): void {
+  const sweep: Sweep = {
+    passed: "split",
+    ...names.sweep,
+    passedIn: cwd,
+    search: undefined,
+    wholeFolders: access.sweep !== undefined,
+  };
+  for (const folder of names.folders) {
+    if (cwd === names.cwd || trace.host.flavour.path.isAbsolute(folder))
+      touch(trace, cwd, folder, { ...access, sweep });
+    else unknownPath(trace, folder, access, "its names are used in another folder");
+  }
+}

@@ -1,0 +1,99 @@
+// The one matcher behind rule patterns and shell globs. Its time is linear in the text.
+
+export type Matcher = (text: string) => boolean;
+
+/** What stands between two stars: plain text, or the source of a regular expression that cannot backtrack. */
+type Chunk = { text: string; source?: string };
+
+/** A rule's pattern: `*` is any run of characters, `?` is one, and all else is literal. */
+export function wildcard(pattern: string): Matcher {
+  return matcher(
+    pattern.split("*").map((text) => ({
+      text,
+      source: text.includes("?") ? text.split("?").map(escapeRegExp).join(".") : undefined,
+    })),
+  );
+}
+
+const GLOB_TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]]){0,256}\]|./gsu;
+
+/** A shell glob, with brackets and backslashes. Its `*` matches slashes too, so callers go name by name. */
+export function glob(pattern: string, ignoreCase = false): Matcher {
+  let chunk: Chunk = { text: "" };
+  const chunks = [chunk];
+  for (const token of pattern.match(GLOB_TOKEN) ?? []) {
+    if (token === "*") {
+      chunk = { text: "" };
+      chunks.push(chunk);
+      continue;
+    }
+    const letter = token.replace(/^\\(?=.)/s, "");
+    const set = token === "?" ? "." : /^\[./s.test(token) ? bracketSource(token) : undefined;
+    if (set || ignoreCase) chunk.source ??= escapeRegExp(chunk.text);
+    if (chunk.source !== undefined) chunk.source += set ?? escapeRegExp(letter);
+    chunk.text += letter;
+  }
+  return matcher(chunks, ignoreCase);
+}
+
+export const escapeGlob = (text: string): string => text.replace(/[\\*?[\]]/g, "\\$&");
+
+const escapeRegExp = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+
+const CLASSES: Record<string, string> = {
+  alpha: "\\p{L}",
+  alnum: "\\p{L}\\d",
+  digit: "\\d",
+  lower: "\\p{Ll}",
+  upper: "\\p{Lu}",
+  space: "\\s",
+  blank: " \\t",
+  punct: "!-\\/:-@\\[-`{-~",
+  xdigit: "\\da-fA-F",
+};
+
+function bracketSource(bracket: string): string {
+  const negated = /^\[[!^]/.test(bracket);
+  const members = bracket
+    .slice(negated ? 2 : 1, -1)
+    .replace(/\[:(\w+):\]|\\?(.)-\\?(.)|\\?(.)/gsu, (_, name?: string, from = "", to = "", single?: string) => {
+      if (name) return Object.hasOwn(CLASSES, name) ? (CLASSES[name] ?? "") : "\\S";
+      if (single) return codePoint(single);
+      return (from.codePointAt(0) ?? 0) <= (to.codePointAt(0) ?? 0) ? `${codePoint(from)}-${codePoint(to)}` : "";
+    });
+  return `[${negated ? "^" : ""}${members}]`;
+}
+
+const codePoint = (letter: string) => `\\u{${letter.codePointAt(0)?.toString(16)}}`;
+
+/** Taking each chunk at its earliest place is always right, so nothing is tried twice. */
+function matcher(chunks: Chunk[], ignoreCase = false): Matcher {
+  const steps = chunks.map((chunk, index) => stepOver(chunk, index === 0, index === chunks.length - 1, ignoreCase));
+  return (text) => {
+    let at = 0;
+    for (const step of steps) {
+      at = step(text, at);
+      if (at < 0) return false;
+    }
+    return true;
+  };
+}
+
+/** Gives where the chunk ends when it is next found, or -1. */
+function stepOver({ text: chunk, source }: Chunk, first: boolean, last: boolean, ignoreCase: boolean) {
+  if (source !== undefined) {
+    const expression = new RegExp(`${first ? "^" : ""}${source}${last ? "$" : ""}`, ignoreCase ? "gsui" : "gsu");
+    return (text: string, from: number) => {
+      expression.lastIndex = from;
+      return expression.test(text) ? expression.lastIndex : -1;
+    };
+  }
+  if (first && last) return (text: string) => (text === chunk ? 0 : -1);
+  if (first) return (text: string) => (text.startsWith(chunk) ? chunk.length : -1);
+  if (last)
+    return (text: string, from: number) => (text.length - chunk.length >= from && text.endsWith(chunk) ? 0 : -1);
+  return (text: string, from: number) => {
+    const found = text.indexOf(chunk, from);
+    return found < 0 ? -1 : found + chunk.length;
+  };
+}

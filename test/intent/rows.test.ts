@@ -1,0 +1,17 @@
+import { describe, expect, test } from "vitest";
+import { ROWS } from "../../src/intent/commands/rows/index.ts";
+import { effectsOf } from "../support/effects.ts";
+
+describe.each(ROWS.map((row) => [row.names, row]))("%s", (names, { examples }) => {
+  test("has examples", () => expect(Object.keys(examples)).not.toEqual([]));
+
+  test.each(Object.entries(examples))("%s", (command, expected) => {
+    const grant = expected.some((line) => line.startsWith("grant "));
+    expect(effectsOf(command, { own: names.toLowerCase().split(" "), grant })).toEqual(expected.toSorted());
+  });
+});
+
+test("no program has two rows", () => {
+  const names = ROWS.flatMap((row) => row.names.split(" "));
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
+});
