@@ -111,6 +111,8 @@ describe.each([80, 40])("at %i columns", (columns) => {
     for (let page = 0; page < 12; page++, ui.type("\x1b[6~"))
       for (const line of (await ui.text()).match(/echo line \d+/g) ?? []) seen.add(line);
     expect(seen.size).toBe(199);
+    ui.type("\x1b[1~");
+    expect(await ui.text()).toContain("echo line 1\n");
     ui.type(ESCAPE);
     expect(await ui.text()).toBe(text);
   });
@@ -126,6 +128,12 @@ describe.each([80, 40])("at %i columns", (columns) => {
     const command = `ls ${" ".repeat(100_000)}; make deploy`;
     expect((await (await show(shellRequest(command, ["make deploy"]), { columns })).text()).split("why")[0]).toMatch(
       /make\s+deploy/,
+    );
+  });
+
+  test("a heap of combining marks is cut like any long text", async () => {
+    expect(await (await show(shellRequest(`make it e${"\u0301".repeat(50_000)}`), { columns })).text()).toMatch(
+      /\d+ more lines/,
     );
   });
 

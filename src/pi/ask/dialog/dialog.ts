@@ -82,9 +82,9 @@ function component(content: Content, { settings, covers }: Prompt, display: Disp
       field.focused = focused;
     },
     handleInput(data: string) {
+      if (hasField(state)) field.handleInput(data.replace(PASTE, (_, text) => `\x1b[200~${oneLine(text)}\x1b[201~`));
       const name = keyName(data, tui);
       if (!name) return;
-      if (hasField(state)) field.handleInput(data.replace(PASTE, (_, text) => `\x1b[200~${oneLine(text)}\x1b[201~`));
       const scroll = frame && scrollOf(state, frame);
       update(
         press(state, { name, at: performance.now(), repeat: tui.isKeyRepeat(data), text: field.getValue(), scroll }),
@@ -119,7 +119,10 @@ const oneLine = (text: string) => visible(text.replace(/[\r\n\t]+/g, " "));
 /** Nothing for the terminal's own reports, which are no keys. */
 function keyName(data: string, tui: Canvas["tui"]): string | undefined {
   if (PASTE.test(data)) return "paste";
-  return tui.decodePrintableKey(data) ?? (/^\P{Cc}+$/u.test(data) ? textKey(data) : tui.parseKey(data));
+  if (/^\P{Cc}+$/u.test(data)) return textKey(data);
+  // parseKey misses the forms of these two that tmux sends.
+  const edge = (["home", "end"] as const).find((name) => tui.matchesKey(data, name));
+  return edge ?? tui.decodePrintableKey(data) ?? tui.parseKey(data);
 }
 
 /** An input method sends several characters at once, and they could spell the name of a key. */

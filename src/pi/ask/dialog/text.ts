@@ -19,8 +19,9 @@ const TAB = "→ ";
 const printed = (text: string) => (text === "\t" ? TAB : visible(text));
 
 function wrap(text: string, width: number, { tui }: Canvas): Row[] {
+  // A combining mark counts as a cell too, or a million of them would share one row.
   const widthOf = (character: string) =>
-    character >= " " && character <= "~" ? 1 : tui.visibleWidth(printed(character));
+    character >= " " && character <= "~" ? 1 : Math.max(1, tui.visibleWidth(printed(character)));
   const rows: Row[] = [];
   let [start, at, used, line, afterSpace, usedAtSpace] = [0, 0, 0, 1, 0, 0];
   const endRow = (end: number, next: number) => {
@@ -117,10 +118,14 @@ const LABEL_WIDTH = 7;
 export function labelled(label: string, paragraphs: string[], { tui, theme, width }: Canvas): Section {
   const rows = paragraphs.flatMap((text) => tui.wrapTextWithAnsi(text, Math.max(1, width - LABEL_WIDTH)));
   return {
-    ranks: rows.map(() => Infinity),
+    ranks: [...rows.keys()],
     paint: (index) => theme.fg("muted", (index === 0 ? label : "").padEnd(LABEL_WIDTH)) + rows[index],
   };
 }
+
+/** The rows it takes to show all but the context, and to say that context is hidden. */
+export const essentialHeight = ({ ranks }: Section): number =>
+  Math.min(ranks.length, ranks.filter((rank) => rank < Infinity).length + 1);
 
 /** At most `height` rows. What does not fit is counted in the last one. */
 export function excerpt({ ranks, paint }: Section, height: number, { tui, theme, width }: Canvas): string[] {

@@ -5,7 +5,7 @@ import { clip, visible } from "../../../policy/wording.ts";
 import { type Choice, titleOf } from "../prompt.ts";
 import { type Content, grantSection } from "./content.ts";
 import { choicesOf, type State } from "./state.ts";
-import { type Canvas, excerpt, type Section } from "./text.ts";
+import { type Canvas, essentialHeight, excerpt, type Section } from "./text.ts";
 
 export type Frame = {
   content: Content;
@@ -115,25 +115,22 @@ function summary(state: State, frame: Frame, field: string): string[] {
   const room = frame.height - BORDERS - below.length;
   // Blank rows go first when space is short.
   const gap = room - 2 >= sum(sizes.map((size) => Math.min(size, 2))) ? [""] : [];
-  const heights = share(sizes, room - 2 * gap.length, call.length - 1);
+  const least = sizes.map((size, index) => Math.min(size, index === call.length - 1 ? 2 : 1));
+  const grow = (from: number[], to: number[]) => share(room - 2 * gap.length, from, to);
+  const heights = grow(grow(least, sections.map(essentialHeight)), sizes);
   const texts = sections.map((section, index) => excerpt(section, heights[index] ?? 0, canvas));
   return [...texts.slice(0, call.length).flat(), ...gap, ...texts.slice(call.length).flat(), ...gap, ...below];
 }
 
 const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
-/** Deals out rows in turn. Each section gets at least one, and the favoured one gets two turns. */
-function share(sizes: number[], room: number, favoured: number): number[] {
-  const heights = sizes.map((size, index) => Math.min(size, index === favoured ? 2 : 1));
-  const turns = [favoured, ...sizes.keys()];
-  let left = Math.min(room, sum(sizes)) - sum(heights);
-  while (left > 0) {
-    for (const index of turns) {
-      const height = heights[index] ?? 0;
-      if (left === 0 || height === sizes[index]) continue;
-      heights[index] = height + 1;
-      left--;
-    }
+/** Deals out the spare rows in turn, until each section has the height that it wants. */
+function share(room: number, least: number[], wanted: number[]): number[] {
+  const heights = [...least];
+  for (let turn = 0; turn < room * heights.length && sum(heights) < room; turn++) {
+    const index = turn % heights.length;
+    const height = heights[index] ?? 0;
+    if (height < (wanted[index] ?? 0)) heights[index] = height + 1;
   }
   return heights;
 }
