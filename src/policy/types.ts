@@ -68,6 +68,8 @@ export type Finding = {
   grant?: Grant;
   /** Only a person may answer: no grant, mode or chain link. */
   guarded?: boolean;
+  /** What is unknown here could be something that a rule denies, so no mode or chain link may say yes. */
+  mayHideDeny?: boolean;
   /** It touches a secret. */
   secret?: boolean;
 };

@@ -1,0 +1,55 @@
+// Judges commands, and tools by name.
+
+import { RISKS, type Risk, type Run, type Use } from "../intent/effects.ts";
+import { wildcard } from "../intent/wildcard.ts";
+import { allows } from "./allows.ts";
+import { rulesAbout } from "./command-pattern.ts";
+import type { Context } from "./context.ts";
+import { restricts } from "./restricts.ts";
+import { defaultOf, fallbackOf, isCatchAll, isStricter, remembered, strictestOf, surfaceOf } from "./rules.ts";
+import type { Finding, Rule } from "./types.ts";
+
+export function judgeRun(run: Run, context: Context): Finding | undefined {
+  const { policy } = context;
+  let doubt: Rule | undefined;
+  const named = rulesAbout(surfaceOf(policy, "bash"), run.program).find((rule) => {
+    if (rule.action === "allow") return allows(rule.pattern, run, context);
+    const match = restricts(rule.pattern, run, context);
+    if (match === "maybe") doubt = strictestOf([doubt, rule]);
+    return match === "yes";
+  });
+  const rule = named ?? defaultOf(policy, "bash");
+  context.runRules[run.id] = rule;
+  const needsNoRule = run.passive && !named && !(rule.action === "auto" && run.risks.length > 0);
+  const finding = needsNoRule ? undefined : findingOf(run, "bash", rule, whyAutoAsks(run, context));
+  if (!doubt || finding?.action === "deny" || !isStricter(doubt.action, finding?.rule.action ?? "allow"))
+    return finding;
+  const why = "a part that is known only at run time could match this rule";
+  return { effect: run, surface: "bash", action: "ask", rule: doubt, why, mayHideDeny: doubt.action === "deny" };
+}
+
+/** A sandbox holds these in check. It cannot tell wanted deleting or publishing from unwanted. */
+const CONFINED: readonly Risk[] = ["code", "inline", "network", "unclear"];
+
+function whyAutoAsks({ risks, env, unconfined }: Run, { policy }: Context): string | undefined {
+  if (policy.sandboxed && !unconfined) return inWords(risks.filter((risk) => !CONFINED.includes(risk)));
+  const variables = env?.map((entry) => entry.split("=", 1)[0]).join(", ");
+  return inWords(risks) ?? (variables && `sets ${variables}, which can change what it does`);
+}
+
+const inWords = (risks: readonly Risk[]) => risks.map((risk) => RISKS[risk]).join(", ") || undefined;
+
+/** `auto` asks if there is a reason to, and otherwise allows. */
+export function findingOf(effect: Finding["effect"], surface: string, rule: Rule, why: string | undefined): Finding {
+  if (rule.action !== "auto") return { effect, surface, action: rule.action, rule };
+  return { effect, surface, action: why ? "ask" : "allow", rule, why };
+}
+
+const matcherOf = remembered(({ pattern }: Rule) => wildcard(pattern));
+
+export function judgeUse(use: Use, { policy }: Context): Finding | undefined {
+  const { specific, catchAll } = surfaceOf(policy, use.surface);
+  const rule = specific.find((each) => use.targets.some(matcherOf(each))) ?? catchAll;
+  if (use.passive && (!rule || (isCatchAll(rule) && /^(mcp|skill)$/.test(use.surface)))) return undefined;
+  return findingOf(use, use.surface, rule ?? fallbackOf(policy), inWords(use.risks));
+}

@@ -1,0 +1,104 @@
+// Judges one file that a call touches, on each surface that has a say.
+
+import type { FilePath, Touch } from "../intent/effects.ts";
+import { contains } from "../intent/paths.ts";
+import { commandPattern } from "./command-pattern.ts";
+import { findingOf } from "./commands.ts";
+import type { Context } from "./context.ts";
+import { obeyerOf } from "./obeyed.ts";
+import { hasProject, isInfrastructure, isPiOutput, isScratch } from "./outside.ts";
+import { pathRules } from "./path-pattern.ts";
+import { defaultOf, fallbackOf, isCatchAll, isStricter, surfaceOf } from "./rules.ts";
+import { secretIn } from "./secrets.ts";
+import type { Finding, Rule } from "./types.ts";
+
+export const directionOf = (kind: Touch["kind"]) => (kind === "write" ? "write" : "read");
+
+export function judgeFile(touch: Touch, context: Context): Finding[] {
+  const findings = toolsOf(touch, context).flatMap((tool) => judgeAsTool(touch, tool, context) ?? []);
+  const auto = findings.find(({ rule }) => rule.action === "auto")?.rule ?? autoRuleOf(touch, context);
+  for (const finding of [judgePath(touch, auto, context), judgeOutside(touch, auto, context)]) {
+    if (finding) findings.push(finding);
+  }
+  return findings;
+}
+
+/** The `auto` rule under which a call runs. Its checks on files hold wherever no rule says otherwise. */
+export function autoRuleOf(
+  { run, tools }: Pick<Touch, "run" | "tools">,
+  { policy, runRules }: Context,
+): Rule | undefined {
+  const rules = [
+    fallbackOf(policy),
+    run === undefined ? undefined : runRules[run],
+    tools ? undefined : defaultOf(policy, "bash"),
+  ];
+  return rules.find((rule) => rule?.action === "auto");
+}
+
+function ruleFor(name: string, path: FilePath, context: Context, otherwise: Rule | undefined): Rule | undefined {
+  const surface = surfaceOf(context.policy, name);
+  if (surface.specific.length === 0) return surface.catchAll ?? otherwise;
+  const [real = surface.catchAll ?? otherwise, named] = pathRules(surface, path, context);
+  return named && isStricter(named.action, real?.action ?? "allow") ? named : real;
+}
+
+function judgePath(touch: Touch, auto: Rule | undefined, context: Context): Finding | undefined {
+  const surface = touch.kind === "write" ? "path_write" : "path_read";
+  const rule = ruleFor(surface, touch.path, context, auto);
+  if (rule?.action !== "auto" || touch.kind === "list") return rule && findingOf(touch, surface, rule, undefined);
+  const secret = secretIn(context.host, touch.path);
+  if (secret) return { ...findingOf(touch, surface, rule, `a secret (${secret})`), secret: true };
+  const obeyer = touch.kind === "write" && obeyerOf(touch.path, context);
+  return findingOf(touch, surface, rule, obeyer ? `will be obeyed by ${obeyer}` : undefined);
+}
+
+function judgeOutside(touch: Touch, auto: Rule | undefined, context: Context): Finding | undefined {
+  const { host, policy } = context;
+  const { real } = touch.path;
+  const inside = contains(host.flavour, host.project.real, real);
+  const reads = touch.kind !== "write";
+  const surface = reads ? "external_directory_read" : "external_directory_write";
+  if (inside && (!(auto || defaultOf(policy, surface).action === "auto") || hasProject(host))) return undefined;
+  const fallback = fallbackOf(policy);
+  const rule = ruleFor(
+    surface,
+    touch.path,
+    context,
+    fallback.action === "allow" ? (auto ?? fallback) : fallback,
+  ) as Rule;
+  if (inside && rule.action !== "auto") return undefined;
+
+  const finding = findingOf(touch, surface, rule, isScratch(host, real) ? undefined : "outside the project");
+  const deniedByName = rule.action === "deny" && !isCatchAll(rule);
+  if (finding.action === "allow" || !reads || deniedByName) return finding;
+  const own = isPiOutput(host, real) || ((touch.tools || rule.action === "auto") && isInfrastructure(touch, context));
+  return own ? { ...finding, action: "allow", why: "one of Pi's own files", answeredBy: "infrastructure" } : finding;
+}
+
+/** A write from the shell is a `write` too, unless the rule that allows the command asks for just that. */
+export function toolsOf({ tools, by, run }: Touch, { host, runRules }: Context): readonly string[] {
+  if (!by) return tools ?? [];
+  const rule = run === undefined || by === "redirect" ? undefined : runRules[run];
+  if (rule?.action !== "allow" || isCatchAll(rule)) return ["write"];
+  if (by === "job") return [];
+  const tokens = commandPattern(host, rule.pattern).stages[0]?.tokens ?? [];
+  const names = ({ text }: { text: string }) =>
+    [by]
+      .flat()
+      .some(
+        (option) =>
+          text.replace(/[=*].*/, "") === option ||
+          (/^-\w$/.test(option) && /^-\w/.test(text) && text.includes(option[1] ?? "")),
+      );
+  return tokens.some(names) ? [] : ["write"];
+}
+
+function judgeAsTool(touch: Touch, tool: string, context: Context): Finding | undefined {
+  const { policy } = context;
+  // Where the command is itself the question, or the shell may do anything, only a `write` rule adds to that.
+  const fallbackCounts =
+    !touch.by || !(touch.passive || touch.by === "job" || defaultOf(policy, "bash").action === "allow");
+  const rule = ruleFor(tool, touch.path, context, fallbackCounts ? fallbackOf(policy) : undefined);
+  return rule && findingOf(touch, tool, rule, undefined);
+}
