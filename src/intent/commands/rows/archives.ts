@@ -1,0 +1,194 @@
+// Archivers and compressors.
+
+import { isKnown, type Sweep, UNKNOWN } from "../../effects.ts";
+import { tableOf } from "../options.ts";
+import type { Args, Does, Row, Usage } from "../row.ts";
+import { excluding } from "./globs.ts";
+import { ordinary, readListed, withoutStdin } from "./streams.ts";
+
+function unpackInto(folder: string, does: Does): void {
+  does.risk("unpacks");
+  does.write(folder, { makes: "folder" });
+}
+
+function pack(paths: readonly string[], sweep: Sweep | undefined, removes: boolean, does: Does): void {
+  if (removes) does.risk("removes");
+  for (const path of paths) {
+    does.read(path, sweep);
+    if (removes) does.write(path, { sweep });
+  }
+}
+
+const TAR: Usage = {
+  flags: `-c|--create -r|--append -u|--update -x|--extract|--get -t|--list -d|--diff|--compare -A|--concatenate --delete
+    -z|--gzip|--gunzip -j|--bzip2 -J|--xz -Z -a|--auto-compress --zstd --lzma -v|--verbose -p|--preserve-permissions
+    -h|--dereference -k|--keep-old-files -m|--touch -o -O|--to-stdout -P|--absolute-names -S|--sparse --totals --null
+    --no-same-owner --numeric-owner --wildcards --exclude-vcs --no-recursion --overwrite --remove-files --no-xattrs
+    --one-file-system --force-local --ignore-failed-read --no-mac-metadata --version --help`,
+  values: {
+    text: `-f|--file -C|--directory --exclude --strip-components --format --owner --group --mode --sort --warning
+      --transform|--xform --checkpoint-action --checkpoint?`,
+    read: "-T|--files-from -X|--exclude-from",
+    shell: "-I|--use-compress-program --to-command -F|--info-script|--new-volume-script",
+    program: "--rsh-command --rmt-command",
+  },
+};
+
+/** `tar cfz out.tgz src` is `tar -c -f out.tgz -z src`. */
+function withDashes([first = "", ...rest]: readonly string[]): string[] {
+  if (!/^[a-z]{1,30}$/i.test(first)) return [first, ...rest];
+  const options = [...first].flatMap((letter) => [
+    `-${letter}`,
+    ...rest.splice(0, tableOf(TAR).get(`-${letter}`)?.takes === 1 ? 1 : 0),
+  ]);
+  return [...options, ...rest];
+}
+
+const within = (folder: string, path: string) => (path[0] === "/" || folder === "." ? path : `${folder}/${path}`);
+
+/** `-C` and `--exclude` count only for the names after them. */
+function packTar(args: Args, words: readonly string[], does: Does): void {
+  const firstName = words.findIndex((word) => args.operands.includes(word));
+  const late = words.slice(firstName);
+  const excludes = late.some((word) => word.startsWith("--exclude")) ? [] : args.values("--exclude");
+  const sweep = { ...excluding(excludes), ...(args.has("-h") && { followLinks: true }) };
+  const folders = ["."];
+  for (const folder of args.values("-C").slice(0, 8)) folders.push(within(folders.at(-1) ?? ".", folder));
+  if (args.values("-C").length > 8) folders.push(UNKNOWN);
+  const bases = late.some((word) => /^(-\w*C|--dir)/.test(word)) ? folders : folders.slice(-1);
+  // To BSD `@name` is an archive to copy from.
+  const paths = bases.flatMap((base) => args.operands.map((path) => within(base, path.replace(/^@/, ""))));
+  const literal = args.operands.filter((path) => path[0] === "@").map((path) => within(bases.at(-1) ?? ".", path));
+  pack([...paths, ...literal], sweep, args.has("--remove-files"), does);
+  readListed(args, does, "-T");
+}
+
+function tar(outer: Args, does: Does): void {
+  const words = withDashes(outer.operands);
+  const args = ordinary(outer, words, TAR, does);
+  const writes = args.has("-c", "-r", "-u", "-A", "--delete");
+  if (args.has("--checkpoint-action") || args.operands.some((word) => word[0] === UNKNOWN)) {
+    does.unknown("command", "tar may be told to start a command");
+  }
+  for (const archive of withoutStdin(args.values("-f"))) {
+    if (/^[^/]{2,}:/.test(archive) && !args.has("--force-local")) does.risk("network");
+    does.as(writes ? "write" : "read", archive);
+  }
+  if (writes || args.has("-d") || args.unclear) packTar(args, words, does);
+  if (!args.has("-x") || args.has("-O")) return;
+  unpackInto(args.values("-C").reduce(within, "."), does);
+  if (args.has("-P")) does.unknown("path", "the archive's names may lead anywhere");
+}
+
+function zip(outer: Args, does: Does): void {
+  const cut = outer.operands.findIndex((word) => /^(-x|-i|--exclude|--include)$/.test(word));
+  const after = cut < 0 ? [] : outer.operands.slice(cut + 1);
+  const end = after.findIndex((word) => /^[-@]/.test(word));
+  const patterns = end < 0 ? after : after.slice(0, end);
+  const words = cut < 0 ? outer.operands : outer.operands.toSpliced(cut, patterns.length + 1);
+  const args = ordinary(outer, words, ZIP, does);
+  const [archive = "-", ...paths] = args.operands;
+  if (archive !== "-") does.write(/\.[^/]*$/.test(archive) ? archive : `${archive}.zip`);
+  // A pattern is tried on the whole path, so only one that begins with `*` surely matches a name.
+  const excludes = outer.operands[cut]?.includes("x") ? patterns.filter((glob) => /^\*[^/]*$/.test(glob)) : [];
+  const sweep = { only: excluding(excludes).only, followLinks: !args.has("-y") };
+  if (paths.some((path) => /[*?[]/.test(path))) does.unknown("path", "zip expands patterns itself");
+  pack(withoutStdin(paths), args.has("-r") || args.unclear ? sweep : undefined, args.has("-m"), does);
+  readListed(args, does, "-@");
+}
+
+const ZIP: Usage = {
+  flags: "-NUM -r|--recurse-paths -q|--quiet -v -j|--junk-paths -u|--update -m|--move -y|--symlinks -X -D -g -@ -T -FS",
+  values: { shell: "-TT|--unzip-command", write: "-O|--out" },
+};
+
+function unzip({ program, operands: words }: Args, does: Does): void {
+  const folderAt = words.findIndex((word) => /^-[a-z]*d/.test(word));
+  const attached = words[folderAt]?.replace(/^-[a-z]*?d/, "");
+  const first = words.findIndex((word, at) => word[0] !== "-" && (attached !== "" || at !== folderAt + 1));
+  const archive = words[first] ?? "";
+  // After the archive's name an option is a member's name, and `--l` takes `-l` back.
+  const options = words.slice(0, Math.max(first, 0)).join("");
+  const looks = program === "zipinfo" || (/^(-[ltvpczZqa1]+)+$/.test(options) && /[ltvpczZ]/.test(options));
+  does.read(archive);
+  if (/[*?[]/.test(archive)) does.unknown("path", "unzip expands patterns itself");
+  if (!looks && archive) unpackInto(attached === undefined ? "." : attached || (words[folderAt + 1] ?? "."), does);
+}
+
+function sevenZip({ operands: [command = "", ...words] }: Args, does: Does): void {
+  const [archive = "", ...paths] = words.filter((word) => word[0] !== "-");
+  const switches = words.filter((word) => word[0] === "-");
+  const isPlain = (word: string) => /^-(y|r|t\w+|m[\w=]+|b\w+|o.+|p.*|x[r-]*!.*|slt|ao.)$/.test(word);
+  if (!switches.every(isPlain) || !isKnown(command)) does.risk("unclear");
+  if (/^[lt]$/.test(command)) does.read(archive);
+  else if (/^[xe]$/.test(command)) {
+    does.read(archive);
+    unpackInto(switches.findLast((word) => word.startsWith("-o"))?.slice(2) ?? ".", does);
+  } else {
+    does.write(archive);
+    if (paths.some((path) => /^@|[*?]/.test(path)) || switches.some((word) => /^-(r|i|ai)/.test(word))) {
+      does.unknown("path", "7z finds the files itself");
+    }
+    pack(paths.length > 0 ? paths : ["."], { followLinks: true }, switches.includes("-sdel"), does);
+  }
+}
+
+const SUFFIXES: [program: RegExp, suffix: string][] = [
+  [/^b/, ".bz2"],
+  [/xz/, ".xz"],
+  [/zstd/, ".zst"],
+  [/./, ".gz"],
+];
+
+function compress(args: Args, does: Does): void {
+  const expands = args.has("-d") || /un/.test(args.program);
+  const suffix = SUFFIXES.find(([program]) => program.test(args.program))?.[1];
+  const sweep = args.has("-r") ? {} : undefined;
+  for (const file of withoutStdin(args.operands)) {
+    does.read(file, sweep);
+    if (args.has("-c", "-t", "-l")) continue;
+    if (sweep) does.risk(expands ? "unpacks" : "removes");
+    if (!args.has("-k")) does.write(file, { sweep });
+    if (!isKnown(file) && expands) does.risk("unpacks");
+    else if (isKnown(file)) does.write(expands ? expanded(file) : file + suffix);
+  }
+}
+
+const expanded = (file: string) =>
+  file.replace(/\.t(gz|az|bz2?|xz|zst)$/i, ".tar.gz").replace(/[-._](gz|z|bz2?|xz|lzma|zst)$/i, "");
+
+export const ARCHIVE_ROWS: Row[] = [
+  {
+    names: "tar gtar bsdtar",
+    raw: true,
+    effects: tar,
+    examples: {
+      "tar czf c.tgz --exclude=.env src": [],
+      "tar -cf c.tar -C src .": [],
+      "tar -tf a": [],
+      "tar -xf a -C docs": [],
+      "tar -xOf a --to-command='rm b'": [],
+    },
+  },
+  { names: "zip", raw: true, effects: zip, examples: { "zip -r c src -x '*.env'": [], "zip -m c.zip a": [] } },
+  {
+    names: "unzip zipinfo",
+    raw: true,
+    effects: unzip,
+    examples: { "unzip -l a": [], "unzip -o a -d docs": [], "unzip a -l": [] },
+  },
+  {
+    names: "7z 7za 7zz",
+    raw: true,
+    effects: sevenZip,
+    examples: { "7z l a": [], "7z x a -odocs": [], "7z a c.7z src": [] },
+  },
+  {
+    names: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd",
+    flags: `-NUM -1|--fast -2 -3 -4 -5 -6 -7 -8 -9|--best -c|--stdout -d|--decompress -f|--force -k|--keep -l|--list -n
+      -q|--quiet -r|--recursive -t|--test -v|--verbose -z -e --rm`,
+    values: { text: "-T|--threads", write: "-o" },
+    effects: compress,
+    examples: { "gzip -9 a": [], "gunzip -k a.gz": [], "xz -dc a": [] },
+  },
+];

@@ -1,0 +1,134 @@
+// Programs that copy, move or link files.
+
+import { isKnown, NAMES, type Sweep } from "../../effects.ts";
+import { contains } from "../../paths.ts";
+import type { Args, Does, Row } from "../row.ts";
+import { lastName } from "./streams.ts";
+
+type Transfer = { source: string; target: string };
+
+/** Pairs each source with the path that it will have. */
+function transfersOf(args: Args, does: Does): Transfer[] {
+  const folder = args.values("-t").at(-1);
+  const sources = folder === undefined ? args.operands.slice(0, -1) : args.operands;
+  const destination = folder ?? args.operands.at(-1) ?? "";
+  const isFolder = folder !== undefined || sources.length > 1 || does.kind(destination) === "folder";
+  const into = (source: string) =>
+    `${destination.replace(/\/$/, "")}/${args.has("--parents") ? source : lastName(source).replace(/^\.\.$/, ".")}`;
+  return sources.flatMap((source) => {
+    if (args.has("-T") || !(isFolder || destination.endsWith("/"))) return { source, target: destination };
+    // BSD copies what is in `folder/`, and `ln -n` replaces a link to a folder.
+    const maybeOnto = (source.endsWith("/") && args.program === "cp") || (args.program === "ln" && args.has("-n"));
+    const onto = maybeOnto || (!isFolder && does.kind(source) === "folder");
+    return [{ source, target: into(source) }, ...(onto ? [{ source, target: destination }] : [])];
+  });
+}
+
+function land({ source, target }: Transfer, sweep: Sweep | undefined, does: Does): void {
+  const kind = does.kind(source);
+  const namesFrom = sweep && kind === "folder" ? does.absolute(source) : undefined;
+  does.write(target, namesFrom ? { sweep: { ...sweep, namesFrom }, makes: "folder" } : { makes: "file" });
+}
+
+/** Whoever holds a link can read and write all that it leads to. */
+function link(to: string, at: string, does: Does): void {
+  const reached = to[0] === "/" ? to : `${at.slice(0, at.lastIndexOf("/") + 1)}${to}`;
+  does.read(reached, {});
+  does.write(reached, { sweep: {} });
+  does.write(at, { makes: "link" });
+}
+
+/** A link that is copied or moved as a link leads somewhere else from its new folder. */
+function carry(transfer: Transfer, sweep: Sweep | undefined, keepsLinks: boolean, does: Does): void {
+  const path = keepsLinks && does.absolute(transfer.source);
+  const to = path && does.host.disk.link(path);
+  if (to) link(to, transfer.target, does);
+  else land(transfer, sweep, does);
+}
+
+function backUp(args: Args, targets: readonly Transfer[], does: Does): void {
+  if (!args.has("-b", "--backup", "-S")) return;
+  for (const { target } of targets) does.write(target + (args.values("-S").at(-1) ?? "~"));
+}
+
+/** `absolute`: the source is named from the working folder, as for a hard link, and not from the link's. */
+function linkAll(transfers: readonly Transfer[], absolute: boolean, does: Does): void {
+  for (const { source, target } of transfers) {
+    if (absolute && !isKnown(source)) does.as("edit", source);
+    link(absolute ? (does.absolute(source) ?? source) : source, target, does);
+  }
+}
+
+function copy(args: Args, does: Does): void {
+  const transfers = transfersOf(args, does);
+  const recursive = args.has("-r", "-a") || args.unclear;
+  const sweep = recursive ? (args.has("-L") ? { followLinks: true } : {}) : undefined;
+  backUp(args, transfers, does);
+  if (args.has("-l", "-s")) linkAll(transfers, args.has("-l"), does);
+  else {
+    for (const transfer of transfers) {
+      does.read(transfer.source, sweep);
+      carry(transfer, sweep, (recursive || args.has("-P", "-d")) && !args.has("-L"), does);
+    }
+  }
+}
+
+function move(args: Args, does: Does): void {
+  const { flavour, project } = does.host;
+  const inProject = (word: string) => contains(flavour, project.absolute, does.absolute(word) ?? flavour.path.sep);
+  const transfers = transfersOf(args, does);
+  backUp(args, transfers, does);
+  for (const transfer of transfers) {
+    const { source, target } = transfer;
+    const isMany = source.includes(NAMES) || (does.kind(source) === "folder" && inProject(source));
+    if (isMany && !inProject(target)) does.risk("removes");
+    does.read(source, {});
+    carry(transfer, {}, true, does);
+    does.write(source, { sweep: {} });
+  }
+}
+
+export const COPY_ROWS: Row[] = [
+  {
+    names: "cp gcp",
+    flags: `-r|-R|--recursive -a|--archive -b --backup? -c -d -f|--force -i|--interactive -H -l|--link -L|--dereference
+      -n|--no-clobber -P|--no-dereference -p --preserve? --parents --reflink? --remove-destination -s|--symbolic-link
+      -T|--no-target-directory -u --update? -v|--verbose -x|--one-file-system -X`,
+    values: { text: "-t|--target-directory -S|--suffix --no-preserve --sparse" },
+    effects: copy,
+    examples: { "cp a b": [], "cp -t docs a b": [], "cp -r src docs": [], "cp -l a c": [] },
+  },
+  {
+    names: "mv gmv",
+    flags: `-b --backup? -f|--force -i|--interactive -n|--no-clobber -T|--no-target-directory -u --update? -v|--verbose`,
+    values: { text: "-t|--target-directory -S|--suffix" },
+    effects: move,
+    examples: { "mv a docs": [], "mv src lib": [], "mv src /tmp/src": [] },
+  },
+  {
+    names: "ln link",
+    flags: `-s|--symbolic -f|--force -n|-h|--no-dereference -i|--interactive -r|--relative -v|--verbose -L -P -b --backup?
+      -T|--no-target-directory`,
+    values: { text: "-t|--target-directory -S|--suffix" },
+    effects(args, does) {
+      const lone = args.operands.length === 1 && !args.has("-t");
+      const transfers = transfersOf(lone ? { ...args, operands: [...args.operands, "."] } : args, does);
+      backUp(args, transfers, does);
+      linkAll(transfers, args.has("-r") || !args.has("-s"), does);
+    },
+    examples: { "ln -s ../a docs/c": [], "ln a docs": [], "ln -s ../src": [] },
+  },
+  {
+    names: "install",
+    flags: "-c -C|--compare -d|--directory -D -p|--preserve-timestamps -T|--no-target-directory -v|--verbose",
+    values: { text: "-t|--target-directory -m|--mode -o|--owner -g|--group", program: "--strip-program" },
+    effects(args, does) {
+      if (args.has("-d")) for (const folder of args.operands) does.write(folder, { makes: "folder" });
+      for (const transfer of args.has("-d") ? [] : transfersOf(args, does)) {
+        does.read(transfer.source);
+        land(transfer, undefined, does);
+      }
+    },
+    examples: { "install -m 755 a docs": [], "install -d c d": [] },
+  },
+];

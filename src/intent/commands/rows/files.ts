@@ -1,0 +1,198 @@
+// Programs that make, change or remove files.
+
+import { isKnown, PLAIN, UNKNOWN } from "../../effects.ts";
+import { patchedFiles } from "../../tools/patch.ts";
+import type { Args, Does, Row } from "../row.ts";
+import { isNames, isReadable } from "./streams.ts";
+
+function remove(args: Args, does: Does, recursive: boolean): void {
+  if (recursive) does.risk("removes");
+  for (const path of args.operands) does.write(path, recursive ? { sweep: {} } : {});
+}
+
+function changeAttributes(args: Args, does: Does): void {
+  // chmod's `-x` is a mode and not an option.
+  const modeIsGiven = args.has("--reference", "-r", "-w", "-x", "-X", "-s", "-t");
+  const sweep = args.has("-R") ? { followLinks: args.has("-L") } : undefined;
+  for (const path of args.operands.slice(modeIsGiven ? 0 : 1)) does.write(path, { sweep });
+}
+
+function dd({ operands }: Args, does: Does): void {
+  for (const operand of operands) {
+    const [name = "", value = ""] = operand.split(/=(.*)/s);
+    // bash expands a tilde after the `=` of any word that looks like an assignment.
+    const path = value.replace(/^~(?=\/)/, () => does.host.home.absolute);
+    if (name === "if") does.read(path);
+    else if (name === "of") does.write(path);
+    else if (!isKnown(name)) does.as("edit", UNKNOWN);
+  }
+}
+
+function mktemp(args: Args, does: Does): void {
+  const [template] = args.operands;
+  const inTemp = template === undefined || args.has("-t", "--tmpdir", "-p");
+  const folder = args.values("-p").at(-1) || args.values("--tmpdir").at(-1) || does.host.temp[0]?.absolute;
+  const name =
+    (template ?? "tmp.XXX").replace(/X{3,}(?=[^X]*$)|(?<!XXX.*)$/s, PLAIN) + args.values("--suffix").join("");
+  const path = inTemp ? `${folder ?? UNKNOWN}/${name}` : name;
+  does.write(path, { makes: args.has("-d") ? "folder" : "file" });
+  does.prints(`${path}\n`);
+}
+
+function patch(args: Args, does: Does): void {
+  const [original, patchFile] = args.operands;
+  if (patchFile !== undefined) does.read(patchFile);
+  if (original !== undefined) does.read(original);
+  if (args.has("--dry-run")) return;
+  // An ed script in a patch is handed to `ed`, and a patch can make links.
+  does.risk("unpacks");
+  if (original === undefined) does.unknown("path", "the files to change are named in the patch");
+  else does.write(original);
+}
+
+export const FILE_ROWS: Row[] = [
+  {
+    names: "rm grm",
+    flags: `-r|-R|--recursive -f|--force -i -I --interactive? -d|--dir -v|--verbose -P -x --one-file-system
+      --preserve-root? --no-preserve-root`,
+    removes: true,
+    effects: (args, does) => remove(args, does, args.has("-r")),
+    examples: { "rm -f a b": [], "rm -fr src": [], "rm -- -r": [] },
+  },
+  {
+    names: "trash trash-put",
+    flags: "-r|-R -f|--force -v|--verbose -F",
+    removes: true,
+    effects(args, does) {
+      const hasFolder = args.operands.some((path) => does.kind(path) === "folder");
+      remove(args, does, hasFolder);
+    },
+    examples: { "trash a": [], "trash src": [] },
+  },
+  { names: "unlink", removes: true, operands: "write", examples: { "unlink a": [], "unlink -- -a": [] } },
+  {
+    names: "rmdir",
+    flags: "-p|--parents -v|--verbose --ignore-fail-on-non-empty",
+    operands: "write",
+    examples: { "rmdir docs": [], "rmdir -p c/d": [] },
+  },
+  {
+    names: "shred",
+    flags: "-f|--force -u --remove? -v|--verbose -x|--exact -z|--zero",
+    values: { text: "-n|--iterations -s|--size", read: "--random-source" },
+    removes: true,
+    operands: "write",
+    examples: { "shred -u a": [], "shred --random-source=b a": [] },
+  },
+  {
+    names: "truncate",
+    flags: "-c|--no-create -o|--io-blocks",
+    values: { text: "-s|--size", list: "-r|--reference" },
+    removes: true,
+    operands: "write",
+    examples: { "truncate -s 0 a": [], "truncate -r b a": [] },
+  },
+  {
+    names: "mkdir",
+    flags: "-p|--parents -v|--verbose",
+    values: { text: "-m|--mode" },
+    effects({ operands }, does) {
+      for (const folder of operands) does.write(folder, { makes: "folder" });
+    },
+    examples: { "mkdir -p c/d": [], "mkdir -m 700 c && cp a c": [] },
+  },
+  {
+    names: "touch mkfifo",
+    flags: "-a -c|--no-create -f -h|--no-dereference -m",
+    values: { text: "-d|--date -t --time", list: "-r|--reference" },
+    operands: "write",
+    examples: { "touch c d": [], "touch -r a c": [] },
+  },
+  {
+    names: "mktemp",
+    flags: "-d|--directory -u|--dry-run -q|--quiet -t --tmpdir?",
+    values: { text: "-p --suffix" },
+    effects: mktemp,
+    examples: { 'cat "$(mktemp)"': [], "mktemp -d docs/c.XXXX": [] },
+  },
+  {
+    names: "chmod chown chgrp",
+    flags: "-R|--recursive -c|--changes -f|--silent|--quiet -v|--verbose -h -H -L -P -r -w -x -X -s -t",
+    values: { list: "--reference" },
+    effects: changeAttributes,
+    examples: { "chmod +x a": [], "chmod -x a": [], "chown -R me src": [] },
+  },
+  { names: "dd", effects: dd, examples: { "dd if=a of=b bs=1k": [], 'dd "$(cat a)"': [] } },
+  {
+    names: "split",
+    flags: "-NUM -d --numeric-suffixes? -x -e|--elide-empty-files -u --verbose",
+    values: {
+      text: "-a|--suffix-length -b|--bytes -C|--line-bytes -l|--lines -n|--number -t|--separator --additional-suffix",
+      shell: "--filter",
+    },
+    effects(args, does) {
+      const [input = "-", prefix = "x"] = args.operands;
+      does.as("read", input);
+      does.write(prefix + PLAIN + (args.values("--additional-suffix").at(-1) ?? ""));
+      // The letters that it adds could complete a name such as `.git`.
+      if (/(^|\/)\.[^/]*$|\.$/.test(prefix)) does.unknown("path", "split completes a hidden name or an extension");
+    },
+    examples: { "split -l 9 a part-": [], "split --filter='rm b' a": [] },
+  },
+  {
+    names: "patch",
+    flags: `-b|--backup -E -f|--force -l|--ignore-whitespace -N|--forward -R|--reverse -s|--silent|--quiet -t|--batch
+      -u|--unified --dry-run|--check --verbose --binary --no-backup-if-mismatch`,
+    values: {
+      text: "-p|--strip -F|--fuzz",
+      read: "-i|--input",
+      write: "-o|--output -r|--reject-file",
+      folder: "-d|--directory",
+    },
+    effects: patch,
+    examples: { "patch a b": [], "patch -p1 -i b": [], "patch --dry-run -i b": [] },
+  },
+  {
+    names: "apply_patch applypatch",
+    raw: true,
+    effects({ operands: [given] }, does) {
+      const text = given ?? does.stdin;
+      const files = isReadable(text) ? patchedFiles(text) : undefined;
+      if (given !== undefined) does.as("prose", given);
+      if (!files) does.unknown("path", "the patch cannot be read");
+      for (const file of files ?? []) does.as("edit", file);
+    },
+    examples: {
+      "apply_patch <<'END'\n*** Begin Patch\n*** Delete File: a\n*** End Patch\nEND": [],
+      "cat a | apply_patch": [],
+    },
+  },
+  {
+    names: "sd",
+    flags: "-p|--preview -F|-s|--fixed-strings",
+    values: { text: "-f|--flags -n|--max-replacements" },
+    effects(args, does) {
+      for (const file of args.operands.slice(2)) does.as(args.has("-p") ? "read" : "edit", file);
+    },
+    examples: { "sd /x /y a": [], "sd -p x y a": [] },
+  },
+  {
+    names: "sad",
+    flags: "-0|--read0 -k|--commit -e|--exact",
+    values: { text: "-f|--flags -u|--unified" },
+    effects(args, does) {
+      const files = isKnown(does.stdin) || isNames(does.stdin) ? does.stdin.split("\n").filter(Boolean) : [UNKNOWN];
+      for (const file of files) {
+        does.read(file);
+        if (args.has("-k")) does.write(file, { option: "-k" });
+      }
+    },
+    examples: { "echo a | sad x y": [], "echo a | sad -k x y": [], "cat a | sad x y": [] },
+  },
+  {
+    names: "dos2unix unix2dos",
+    flags: "-k|--keepdate -q|--quiet -f|--force",
+    operands: "edit",
+    examples: { "dos2unix a": [], "unix2dos -k a": [] },
+  },
+];

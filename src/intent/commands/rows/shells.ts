@@ -1,0 +1,123 @@
+// Shells, and programs that type into them.
+
+import { UNKNOWN } from "../../effects.ts";
+import type { Args, Does, Row } from "../row.ts";
+import { mayBeOption } from "./streams.ts";
+
+/** Options that leave the meaning of a script alone. */
+const PLAIN_OPTION = /^(-[ceuxvnsl]*o?|\+[euxv]*o?|--(norc|noprofile|login|posix|verbose|no-rcs))$/;
+const PLAIN_SETTING = /^(errexit|nounset|pipefail|xtrace|verbose|errtrace)$/;
+const TAKES_VALUE = /^([-+][a-zA-Z]*[oO]|--rcfile|--init-file)$/;
+
+function readOptions(words: readonly string[]) {
+  let letters = "";
+  let plain = true;
+  let next = 0;
+  while (/^[-+]/.test(words[next] ?? "")) {
+    const word = words[next++] ?? "";
+    if (word === "--" || word === "-") break;
+    if (/^-[^-]/.test(word)) letters += word;
+    plain &&= PLAIN_OPTION.test(word.replace(/(?<=^-\w{0,9})E/, ""));
+    if (TAKES_VALUE.test(word)) plain = PLAIN_SETTING.test(words[next++] ?? "") && plain;
+  }
+  return { letters, plain, operands: words.slice(next) };
+}
+
+const isInput = (path: string) => /^\/(dev\/(stdin|fd\/0)|proc\/self\/fd\/0)$/.test(path);
+
+function runFile(script: string, does: Does): void {
+  if (mayBeOption(script) || /^\/(dev|proc)\//.test(does.absolute(script) ?? "/dev/")) {
+    does.unknown("command", "the shell's script is known only at run time");
+  }
+  does.risk("code");
+  does.grant([script]);
+}
+
+function shell({ program, operands: words }: Args, does: Does): void {
+  if (words.length === 1 && /^--(version|help)$/.test(words[0] ?? "")) return;
+  const { letters, plain, operands } = readOptions(words);
+  const [first, ...rest] = operands;
+  const isFile = first !== undefined && !/[cs]/.test(letters) && !isInput(first);
+  if (!plain) does.unknown("command", `an option changes how ${program} reads its script`);
+  if (isFile) does.read(first);
+  // `-n` only checks the syntax.
+  if (letters.includes("n") && plain) return;
+  if (isFile) {
+    runFile(first, does);
+    for (const word of rest) does.as("guess", word);
+    return;
+  }
+  does.passive(true);
+  if (letters.includes("c")) does.script(first ?? "", { args: rest.length > 0 ? rest : [program] });
+  else does.script(does.stdin, { args: isInput(first ?? "") ? operands : [program, ...operands], stdin: UNKNOWN });
+  // zsh has ways to run code, such as glob qualifiers and expansion flags, that bash reads as plain words.
+  if (program === "zsh" && /\$\{[(~=^]|\$[~=^]|[^\s$<>(]\([^)]|(^|\s)=\S/.test(first ?? does.stdin)) {
+    does.unknown("command", "the script may use syntax of zsh's own");
+  }
+}
+
+function foreignShell({ program, operands: [first, ...rest] }: Args, does: Does): void {
+  if (first === "--version" && rest.length === 0) return;
+  if (first !== undefined && /^[^-].*\.(fish|nu|ps1|csh|xsh|elv)$/.test(first)) {
+    runFile(first, does);
+    for (const word of [first, ...rest]) does.as("guess", word);
+  } else does.unknown("command", `${program} has a language of its own`);
+}
+
+const TMUX_LOOKS = /^(ls|list-(sessions|windows|panes|clients)|has(-session)?|capture-pane|capturep|kill-\w+)$/;
+const TMUX_STARTS = /^(new|new-session|neww|new-window|splitw|split-window)$/;
+
+function tmux({ operands: [command = "", ...words], unclear }: Args, does: Does): void {
+  const simple = !unclear && !words.some((word) => /;$|#\(|[\0\x02]/.test(word));
+  does.grant([command]);
+  if (simple && TMUX_LOOKS.test(command)) return;
+  if (!simple || !TMUX_STARTS.test(command)) {
+    does.unknown("command", "tmux can type or start any command");
+    return;
+  }
+  let next = 0;
+  while (words[next]?.startsWith("-")) next += /^-[a-zA-Z]*[sntxycelpF]$/.test(words[next] ?? "") ? 2 : 1;
+  const how = words.slice(0, next).some((word) => /^-\w*c/.test(word)) ? { cwd: UNKNOWN } : {};
+  if (words.length > next + 1) does.start(words.slice(next), how);
+  else does.script(words[next] ?? "", how);
+}
+
+export const SHELL_ROWS: Row[] = [
+  {
+    names: "sh bash zsh dash ash ksh mksh rbash",
+    raw: true,
+    effects: shell,
+    examples: {
+      "bash -euo pipefail -c 'cat \"$1\"' _ a": [],
+      "echo 'cat a' | sh": [],
+      "cat a | sh": [],
+      "bash a": [],
+      "bash -n a": [],
+      "bash --rcfile a -ic ls": [],
+    },
+  },
+  {
+    names: "fish csh tcsh nu pwsh powershell cmd xonsh elvish",
+    raw: true,
+    effects: foreignShell,
+    examples: { "fish -c ls": [], "fish a.fish": [] },
+  },
+  {
+    names: "tmux",
+    flags: "-2 -u -V",
+    values: { text: "-L -S" },
+    risks: ["system"],
+    stopAtOperand: true,
+    effects: tmux,
+    examples: { "tmux new -d -s work 'cat a'": [], "tmux ls": [], "tmux send-keys ls Enter": [] },
+  },
+  {
+    names: "screen at batch",
+    raw: true,
+    risks: ["system"],
+    effects({ program, operands }, does) {
+      if (!/^-(ls|list|l)$/.test(operands.join(" "))) does.unknown("command", `${program} can start any command`);
+    },
+    examples: { "screen -ls": [], "at now": [] },
+  },
+];

@@ -1,0 +1,50 @@
+// What rows share about input, output and words that hold unknown parts.
+
+import { isKnown, PLAIN } from "../../effects.ts";
+import { parseOptions } from "../options.ts";
+import type { Args, Does, Usage } from "../row.ts";
+
+/** Known but for letters and digits, which cannot change how a script is read. */
+export const isReadable = (text: string): boolean => !/[\0\x02]/.test(text);
+
+/** Whether text is nothing but the names that sweeps found. */
+export const isNames = (text: string): boolean => text.includes("\x02") && !text.replace(/\x02\d+\x02/g, "").trim();
+
+export const withoutStdin = (operands: readonly string[]): string[] => operands.filter((operand) => operand !== "-");
+
+/** For a filter that prints some of its lines unchanged: names that go in are still those names when they come out. */
+export function passNames(files: readonly string[], does: Does): void {
+  if (withoutStdin(files).length === 0 && isNames(does.stdin)) does.prints(does.stdin);
+}
+
+export const printPlain = (_: Args, does: Does): void => does.prints(`${PLAIN}\n`);
+
+/** For options such as `--files0-from`, whose value is a file of file names. */
+export function readListed(args: Args, does: Does, ...options: string[]): void {
+  if (args.has(...options)) does.unknown("path", `${args.program} takes file names from a list`);
+}
+
+export const lastName = (path: string): string => path.split("/").findLast(Boolean) ?? path;
+
+/** A word that may begin with a dash once it is known. */
+export const mayBeOption = (word: string): boolean => word[0] === "\0" || (word[0] === "-" && !isKnown(word));
+
+/** Reads the part of a `raw` row's words that has ordinary options. */
+export function ordinary(outer: Args, words: readonly string[], usage: Usage, does: Does): Args {
+  const { options, operands, unknownOption, unknownWord } = parseOptions(words, usage);
+  const named = (name: string) => options.filter(({ names }) => names.includes(name));
+  does.means({ options: options.map(({ names, value }) => ({ names, value })), operands });
+  for (const { spec, value } of options) {
+    if (spec?.role && value !== undefined) does.as(spec.role, value);
+    for (const risk of spec?.risks ?? []) does.risk(risk);
+  }
+  if (unknownOption || unknownWord) does.risk("unclear");
+  return {
+    ...outer,
+    options,
+    operands,
+    unclear: unknownOption || unknownWord,
+    has: (...names) => names.some((name) => named(name).length > 0),
+    values: (name) => named(name).flatMap(({ value }) => value ?? []),
+  };
+}

@@ -1,0 +1,210 @@
+// Programs that tell about the machine, compute, or change the system.
+
+import { isKnown, PLAIN } from "../../effects.ts";
+import type { Args, Does, Row, Usage } from "../row.ts";
+import { revealVariable } from "./scripts.ts";
+import { printPlain } from "./streams.ts";
+
+function date(args: Args, does: Does): void {
+  const [format = "", ...rest] = args.operands;
+  if (!args.has("-j") && args.operands.some((operand) => operand[0] !== "+")) does.risk("system");
+  const printed = format
+    .slice(1)
+    .replace(/%[sYymdHMSNj]/g, PLAIN)
+    .replaceAll("%F", `${PLAIN}-${PLAIN}-${PLAIN}`);
+  if (format[0] === "+" && rest.length === 0 && !printed.includes("%") && !args.has("-f")) does.prints(`${printed}\n`);
+  // On BSD the word after `-f` is a format.
+  for (const file of args.values("-f")) if (!file.includes("%") || does.kind(file)) does.as("read", file);
+}
+
+/** BSD-style `e`, and `-E` on macOS, add each process's environment. */
+function ps({ operands: words }: Args, does: Does): void {
+  const takesValue = (word = "") => /^(-?[a-zA-Z]*[oOpUt]|-[a-zA-Z]*[CGgu]|--(sort|format|pid|ppid|user))$/.test(word);
+  const shows = (word: string, at: number) =>
+    /^[^\x01]*[\0\x02]|env/.test(word) || (!takesValue(words[at - 1]) && /^([a-zA-Z]*e|-[a-zA-Z]*E)/.test(word));
+  // When dashed options do not parse, procps reads them again in the BSD style.
+  const retried = words.some((word) => /^-[a-zA-Z]*e/.test(word)) && words.some((word) => /^-?[a-zA-Z]*x/.test(word));
+  const skipsValue = words.some((word, at) => takesValue(words[at - 1]) && /^[auxwe]*e[auxwe]*$/.test(word));
+  if (words.some(shows) || retried || skipsValue) does.risk("secret");
+}
+
+function open({ operands }: Args, does: Does): void {
+  for (const operand of operands) {
+    if (/^https?:/.test(operand)) does.risk("network");
+    else does.as("guess", operand);
+  }
+}
+
+const LOOKS: Usage = { operands: "text" };
+const CHANGES: Usage = { risks: ["system"], operands: "text", grantOperands: 1 };
+
+export const SYSTEM_ROWS: Row[] = [
+  {
+    names: "date gdate",
+    flags: "-u|--utc|--universal -R|--rfc-email -I|--iso-8601? -j -n",
+    values: { text: "-d|--date -v -f|--file --rfc-3339 -s|--set", list: "-r|--reference" },
+    riskyWith: { system: "-s" },
+    effects: date,
+    examples: { 'touch "c-$(date +%s)"': [], "date -d yesterday +%D": [], "date -s 10:00": [], "date -f a": [] },
+  },
+  {
+    names:
+      "sleep yes cal factor locale tty arch uptime free vm_stat sw_vers lscpu groups logname who sync clear getconf",
+    raw: true,
+    operands: "text",
+    examples: { "sleep 1": [], "free -h": [] },
+  },
+  {
+    names: "which whereis type where",
+    raw: true,
+    operands: "text",
+    examples: { "which -a node": [], "type ./a": [] },
+  },
+  {
+    names: "expr tput uname id uuidgen numfmt",
+    raw: true,
+    operands: "text",
+    examples: { "expr 4 / 2": [], "uname -a": [] },
+  },
+  { names: "nproc whoami", raw: true, effects: printPlain, examples: { "nproc --all": [], 'ls "c-$(whoami)"': [] } },
+  {
+    names: "seq",
+    flags: "-NUM -w|--equal-width",
+    values: { text: "-f|--format -s|--separator" },
+    effects(args, does) {
+      const counts = args.operands.every((operand) => /^[\d\x01]+$/.test(operand));
+      if (counts && args.options.every(({ names }) => names.includes("-w"))) printPlain(args, does);
+    },
+    examples: { "for n in $(seq 3); do touch c$n; done": [], "seq -s / 3": [] },
+  },
+  {
+    names: "bc",
+    flags: "-l|--mathlib -q|--quiet -s -w",
+    values: { text: "-e|--expression" },
+    operands: "read",
+    examples: { "bc -l": [], "bc a": [] },
+  },
+  {
+    names: "hostname",
+    flags: "-s|--short -f|--fqdn -d|--domain -i -I",
+    effects({ operands }, does) {
+      if (operands.length > 0) does.risk("system");
+    },
+    examples: { "hostname -s": [], "hostname other": [] },
+  },
+  {
+    names: "printenv",
+    flags: "-0|--null",
+    effects({ operands }, does) {
+      for (const name of operands.length > 0 ? operands : [undefined]) revealVariable(name, does);
+    },
+    examples: { printenv: [], "printenv HOME": [], "printenv HOME API_KEY": [] },
+  },
+  {
+    names: "ps",
+    raw: true,
+    effects: ps,
+    examples: { "ps -ef": [], "ps aux": [], "ps -o etime -p 1": [], "ps auxe": [] },
+  },
+  {
+    names: "pgrep pidof pstree",
+    flags: "-a -c|--count -f|--full -i -l|--list-name -n -o -p -q -s -v -x|--exact",
+    values: { text: "-d -g -G -P|--parent -t -u -U" },
+    operands: "text",
+    examples: { "pgrep -fl ./a": [], "pidof node": [] },
+  },
+  {
+    names: "lsof",
+    flags: "-a -b -l -n -P -t -w -R -U -i? -s? -F?",
+    values: { text: "-c -d -p -u" },
+    effects({ operands }, does) {
+      for (const operand of operands) if (!/^\+|^\w*[:@]/.test(operand)) does.list(operand);
+    },
+    examples: { "lsof -nP -i :3000": [], "lsof a": [] },
+  },
+  {
+    names: "netstat ss",
+    flags: "-a -e -i -l -n -o -p -r -s -t -u -v -x -4 -6 -H",
+    riskyWith: { system: "-K|--kill" },
+    operands: "text",
+    examples: { "ss -tlnp": [], "ss -K": [] },
+  },
+  {
+    names: "kill pkill killall",
+    raw: true,
+    effects({ program, operands }, does) {
+      if (
+        program !== "kill" ||
+        !/^-[0lL]$/.test(operands[0] ?? "") ||
+        operands.slice(1).some((word) => /^[-\0]/.test(word))
+      ) {
+        does.risk("system");
+      }
+      if (program !== "kill") does.grant("exact");
+    },
+    examples: { "kill -9 1": [], "kill -0 1": [], "pkill -f ./a": [] },
+  },
+  {
+    names: "man apropos whatis",
+    flags: "-a|--all -f|--whatis -k|--apropos -w|--where|--path",
+    values: { shell: "-P|--pager" },
+    effects({ operands }, does) {
+      // A page given by its path is typeset, and can include any file.
+      for (const page of operands.filter((operand) => operand.includes("/") || !isKnown(operand))) {
+        does.read(page);
+        does.risk("code");
+      }
+    },
+    examples: { "man 1 ls": [], "man ./a": [], "man -P 'rm b' ls": [] },
+  },
+  {
+    names: "open xdg-open",
+    flags: "-e -g -n -R -t -W",
+    values: { text: "-a -b" },
+    risks: ["code"],
+    effects: open,
+    examples: { "open a": [], "open https://example.com": [] },
+  },
+  { names: "pbcopy wl-copy", risks: ["system"], operands: "text", examples: { pbcopy: [], "wl-copy a": [] } },
+  { names: "pbpaste wl-paste", risks: ["secret"], operands: "text", examples: { pbpaste: [], "wl-paste": [] } },
+  {
+    names: "systemctl",
+    flags: "--user --system -a|--all -l|--full -q|--quiet --no-pager --no-legend --now --failed",
+    values: { text: "-t|--type --state -n|--lines -p|--property" },
+    sharedOptions: true,
+    subcommands: {
+      status: LOOKS,
+      "is-active": LOOKS,
+      "is-enabled": LOOKS,
+      "list-units": LOOKS,
+      "list-unit-files": LOOKS,
+      "list-timers": LOOKS,
+      start: CHANGES,
+      stop: CHANGES,
+      restart: CHANGES,
+      reload: CHANGES,
+      "daemon-reload": CHANGES,
+      "show-environment": { risks: ["secret"] },
+    },
+    examples: { "systemctl status nginx --no-pager": [], "systemctl --user restart web": [] },
+  },
+  {
+    names: "crontab",
+    flags: "-l -e -r -i",
+    values: { text: "-u" },
+    risks: ["system"],
+    operands: "read",
+    effects(args, does) {
+      if (!args.has("-l", "-r")) does.unknown("command", "a crontab holds commands that run later");
+      does.grant("exact");
+    },
+    examples: { "crontab -l": [], "crontab a": [] },
+  },
+  {
+    names: "shutdown reboot halt poweroff mount umount mkfs fdisk diskutil launchctl service sysctl renice",
+    risks: ["system"],
+    operands: "guess",
+    effects: (_, does) => does.grant("exact"),
+    examples: { reboot: [], "umount ./a": [] },
+  },
+];
