@@ -25,14 +25,14 @@ const PAUSE_MS = 1000;
 const SETTLE_MS = 250;
 
 /** What stays the same while the dialog is open. */
-export type Setup = Readonly<{
+type Setup = Readonly<{
   keys: Readonly<Record<Choice, string>>;
   doublePress: boolean;
   subagent: boolean;
   covers(grants: Grant[]): boolean;
 }>;
 
-export type Step =
+type Step =
   | { name: "menu" }
   | { name: "lifetime"; among: readonly Lifetime[]; grants: Grant[]; cursor: number }
   | { name: "reason"; refused?: boolean }
@@ -57,7 +57,7 @@ export type State = Readonly<{
   answer?: Answer;
 }>;
 
-export type Key = {
+type Key = {
   /** A character, or a name such as `enter`, `pageUp` or `ctrl+o`. */
   name: string;
   at: number;
@@ -114,7 +114,7 @@ export function press(before: State, key: Key): State {
   if (isTyping(state, key, opening)) return typed(state, key);
 
   const lastLetter = isLetter(key) ? { name: key.name, at: key.at } : undefined;
-  if (opening || key.at < (state.typingUntil ?? 0)) return { ...state, lastLetter };
+  if (opening || awaitsPause(state, key)) return { ...state, lastLetter };
   return act({ ...state, lastLetter, typingUntil: undefined }, key);
 }
 
@@ -125,11 +125,17 @@ const NAVIGATION = new Set(["up", "down", "escape", "ctrl+o", "pageUp", "pageDow
 
 function isTyping(state: State, key: Key, opening: boolean): boolean {
   if (NAVIGATION.has(key.name)) return false;
-  if (state.settling || key.at < (state.typingUntil ?? 0)) return true;
-  const recent = state.lastLetter && key.at - state.lastLetter.at < QUICK_MS ? state.lastLetter : undefined;
-  if (key.name === "enter") return opening || (recent !== undefined && !recent.leadsToEnter);
-  if (!MOVES.has(key.name) && !hotkey(state, key)) return true;
-  return recent !== undefined && recent.name !== key.name && !(MOVES.has(recent.name) && MOVES.has(key.name));
+  if (state.settling || awaitsPause(state, key)) return true;
+  if (key.name === "enter" ? opening : !MOVES.has(key.name) && !hotkey(state, key)) return true;
+  return continuesWord(state, key);
+}
+
+const awaitsPause = ({ typingUntil = 0 }: State, { at }: Key) => at < typingUntil;
+
+function continuesWord({ lastLetter }: State, { name, at }: Key): boolean {
+  if (!lastLetter || at - lastLetter.at >= QUICK_MS) return false;
+  if (name === "enter") return !lastLetter.leadsToEnter;
+  return name !== lastLetter.name && !(MOVES.has(name) && MOVES.has(lastLetter.name));
 }
 
 /** Typing clears the selection, because a writer may stop to think before the Enter that ends a sentence. */

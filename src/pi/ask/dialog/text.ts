@@ -18,33 +18,33 @@ type Row = { start: number; end: number; line: number; continues: boolean };
 const TAB = "→ ";
 const printed = (text: string) => (text === "\t" ? TAB : visible(text));
 
-function wrap(text: string, width: number, { tui }: Canvas): Row[] {
-  // A combining mark counts as a cell too, or a million of them would share one row.
-  const widthOf = (character: string) =>
-    character >= " " && character <= "~" ? 1 : Math.max(1, tui.visibleWidth(printed(character)));
+function wrap(text: string, width: number, canvas: Canvas): Row[] {
   const rows: Row[] = [];
-  let [start, at, used, line, afterSpace, usedAtSpace] = [0, 0, 0, 1, 0, 0];
-  const endRow = (end: number, next: number) => {
-    rows.push({ start, end, line, continues: start > 0 && text[start - 1] !== "\n" });
-    start = next;
-  };
-  for (const character of text) {
-    const cells = character === "\n" ? 0 : widthOf(character);
-    if (used + cells > width && at > start) {
-      const atSpace = afterSpace > start && usedAtSpace > width / 2;
-      endRow(atSpace ? afterSpace : at, atSpace ? afterSpace : at);
-      used = atSpace ? used - usedAtSpace : 0;
-    }
-    at += character.length;
-    used += cells;
-    if (character === " ") [afterSpace, usedAtSpace] = [at, used];
-    if (character === "\n") {
-      endRow(at - 1, at);
-      [used, line] = [0, line + 1];
-    }
-  }
-  if (start < at || rows.length === 0) endRow(at, at);
+  const [start, line] = [0, 1];
+  do {
+    const end = endOfRow(text, start, width, canvas);
+    rows.push({ start, end, line, continues: start > 0 && text[start - 1] !== "
+" });
+    const newline = Number(text[end] === "
+");
+    [start, line] = [end + newline, line + newline];
+  } while (start < text.length);
   return rows;
+}
+
+/** A full row ends after its last space, if that leaves it at least half full. */
+function endOfRow(text: string, start: number, width: number, { tui }: Canvas): number {
+  let [end, used, afterSpace] = [start, 0, 0];
+  for (const character of text.slice(start)) {
+    if (character === "
+") break;
+    // A combining mark counts as a cell too, or a million of them would share one row.
+    used += /[ -~]/.test(character) ? 1 : Math.max(1, tui.visibleWidth(printed(character)));
+    if (used > width && end > start) return afterSpace || end;
+    end += character.length;
+    if (character === " " && used > width / 2) afterSpace = end;
+  }
+  return end;
 }
 
 /** Characters that had to be spelled out are set off, so that they differ from the same letters typed plainly. */

@@ -32,6 +32,8 @@ const LIFETIMES: Record<Lifetime, string> = {
   everywhere: "Everywhere",
 };
 
+const REFUSALS = { reason: "Type a reason, or esc to go back.", pattern: "That would not allow this call." };
+
 /** Text is inset by one column on each side. */
 export const MARGINS = 2;
 const BORDERS = 2;
@@ -63,26 +65,20 @@ function border(all: (string | 0 | undefined)[], { tui, theme, width }: Canvas):
 function hints(state: State, frame: Frame): string[] {
   const { theme } = frame.canvas;
   const { step, armed, settling, setup } = state;
-  const keys = (...texts: string[]) => texts.map((text) => theme.fg("muted", text));
   if (state.typingUntil) return [theme.fg("warning", "Typing ignored. Pause, then choose.")];
   if (armed) return [theme.fg("warning", `Press ${setup.keys[armed]} again to ${CHOICES[armed].verb}.`)];
-  if (settling) return keys(CHOICES[settling.choice].label);
-  if (step.name === "menu")
-    return keys(
-      state.cursor === undefined ? "enter select" : "enter confirm",
-      "esc deny",
-      "↑↓ move",
-      "ctrl+o show all",
-      "ctrl+c stop",
-    );
-  if (step.name === "everything") {
-    const { page, last } = scrollOf(state, frame);
-    const top = Math.min(step.top, last);
-    return keys(`${top + 1}-${top + page} of ${last + page}`, "esc back", "↑↓ scroll", "pgup pgdn home end");
-  }
-  if (step.name === "lifetime" || !step.refused) return keys("enter confirm", "esc back");
-  const refusal = step.name === "reason" ? "Type a reason, or esc to go back." : "That would not allow this call.";
-  return [theme.fg("error", refusal)];
+  if ("refused" in step && step.refused) return [theme.fg("error", REFUSALS[step.name])];
+  return (settling ? [CHOICES[settling.choice].label] : keyHints(state, frame)).map((text) => theme.fg("muted", text));
+}
+
+function keyHints(state: State, frame: Frame): string[] {
+  const { step } = state;
+  const enter = state.cursor === undefined ? "enter select" : "enter confirm";
+  if (step.name === "menu") return [enter, "esc deny", "↑↓ move", "ctrl+o show all", "ctrl+c stop"];
+  if (step.name !== "everything") return [enter, "esc back"];
+  const { page, last } = scrollOf(state, frame);
+  const top = Math.min(step.top, last);
+  return [`${top + 1}-${top + page} of ${last + page}`, "esc back", "↑↓ scroll", "pgup pgdn home end"];
 }
 
 function controls(state: State, { theme }: Canvas, field: string): string[] {
