@@ -88,7 +88,7 @@ export const AGENT_TOOLS: ToolRow[] = [
     does: ({ script, scriptPath }, call) => [
       use(call.tool, "inline"),
       ...files(call, scriptPath, READS),
-      ...(isGiven(scriptPath) || /\bgate\b/.test(String(script)) ? [GATED] : []),
+      ...(isGiven(scriptPath) || typeof script !== "string" || /\bgate\b/.test(script) ? [GATED] : []),
     ],
     examples: [
       [{ script: "await agent('look')" }, "use SubagentWorkflow (inline)"],
@@ -101,7 +101,7 @@ export const AGENT_TOOLS: ToolRow[] = [
     from: "pi-tmux",
     does: ({ folder, piArgs }, call) => [
       use(call.tool, "tool"),
-      ...(isGiven(piArgs) ? shell(call, `pi ${each(piArgs).join(" ")}`, folder) : worksIn(call, folder)),
+      ...(isGiven(piArgs) ? shell(call, typeof piArgs === "string" && `pi ${piArgs}`, folder) : worksIn(call, folder)),
     ],
     examples: [
       [{ name: "a", folder: "src" }, "use tmux-coding-agent (tool)", "list src"],

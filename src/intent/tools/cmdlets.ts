@@ -1,5 +1,7 @@
 // PowerShell's common cmdlets, each as the program that does the same.
 
+export type Piped = "nothing" | "text" | "files";
+
 export type Cmdlet = {
   /** Its name, then its aliases. */
   names: string;
@@ -11,8 +13,8 @@ export type Cmdlet = {
   values?: string;
   /** Parameters without a value, each with the option that it becomes. */
   switches?: Readonly<Record<string, string>>;
-  /** Without a path it works on its input or on the current folder, and not on files that are piped to it. */
-  pathless?: boolean;
+  /** It needs no path if this is what is piped to it. Anything else would name its files. */
+  pathless?: Piped;
 };
 
 const TREE = { Recurse: "-r", Force: "-f" };
@@ -32,7 +34,7 @@ export const CMDLETS: readonly Cmdlet[] = [
     positional: ["Path", "Filter"],
     values: "Include Exclude Depth",
     switches: { Recurse: "-R", Force: "-a", Name: "", File: "", Directory: "" },
-    pathless: true,
+    pathless: "nothing",
   },
   { names: "Get-Item gi", becomes: "ls -d", positional: ["Path"], switches: { Force: "" } },
   { names: "Test-Path", becomes: "ls -d", positional: ["Path"], values: "PathType" },
@@ -42,7 +44,7 @@ export const CMDLETS: readonly Cmdlet[] = [
     positional: ["Pattern", "Path"],
     values: "Context Encoding",
     switches: { SimpleMatch: "", CaseSensitive: "", NotMatch: "", AllMatches: "", List: "", Quiet: "" },
-    pathless: true,
+    pathless: "text",
   },
   { names: "Remove-Item ri rm del erase rd rmdir", becomes: "rm", positional: ["Path"], switches: TREE },
   { names: "Copy-Item cpi cp copy", becomes: "cp", positional: ["Path", "Destination"], switches: TREE },
@@ -71,6 +73,6 @@ export const PRINTERS: ReadonlyMap<string, string> = new Map(
   }).flatMap(([program, names]) => names.split(" ").map((name) => [name, program])),
 );
 
-/** Keywords, other shells, and the cmdlets and aliases that have no translation. */
+/** Keywords, other shells, Windows' own `find`, and the cmdlets and aliases that have no translation. */
 export const UNTRANSLATED =
-  /^(\.|%|\?|if|else(if)?|for(each)?|while|do|switch|function|filter|try|trap|param|return|throw|using|where|cmd|powershell|pwsh|wsl|iex|icm|ii|iwr|irm|ipmo|saps|start|sajb|sal|nal|sc|set|sv|si|sp|ren|rni|clc|pushd|popd|r|ihy|(add|clear|compress|convert\w*|copy|disable|enable|enter|expand|export|foreach|get|import|install|invoke|move|new|out|pop|push|register|remove|rename|restart|select|set|start|stop|test|where|write)-\w+)$/;
+  /^(\.|%|\?|if|else(if)?|for(each)?|while|do|switch|function|filter|try|trap|param|return|throw|using|where|find|cmd|powershell|pwsh|wsl|iex|icm|ii|iwr|irm|ipmo|saps|start|sajb|sal|nal|sc|set|sv|si|sp|ren|rni|clc|pushd|popd|r|ihy|(add|clear|compress|convert\w*|copy|disable|enable|enter|expand|export|foreach|get|import|install|invoke|move|new|out|pop|push|register|remove|rename|restart|select|set|start|stop|test|where|write)-\w+)$/;

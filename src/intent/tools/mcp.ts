@@ -68,7 +68,7 @@ function proxyCall(call: Call, tool: string, server: string | undefined): Step[]
   return [...calls(call, resolve(call, tool, server), args, [], [tool]), ...(more ? guessed(call, decoded(more)) : [])];
 }
 
-const PROXY_FIELDS = ["tool", "server", "connect", "action", "describe", "instructions", "search"] as const;
+const PROXY_FIELDS = ["tool", "server", "connect", "action", "describe", "instructions", "search", "url"] as const;
 type Proxy = Partial<Record<(typeof PROXY_FIELDS)[number], string>>;
 
 // A lookup's first name is its own, so that approving it never approves a call.
@@ -82,7 +82,7 @@ function lookup(call: Call, { server, describe, instructions, search }: Proxy): 
 function proxy(input: Input, call: Call): Step[] {
   if (PROXY_FIELDS.some((name) => isGiven(input[name]) && typeof input[name] !== "string"))
     return [unreadable("target")];
-  const { tool, server, connect, action, url }: Proxy & Input = input;
+  const { tool, server, connect, action, url }: Proxy = input;
   // Each field that acts is judged, whichever of them the adapter would prefer.
   const steps = tool ? proxyCall(call, tool, server) : [];
   if (connect)

@@ -53,7 +53,7 @@ export const PI_TOOLS: ToolRow[] = [
     does: (input, call) => file(call, input.path, READ),
     examples: [
       [{ path: "src/../.env" }, "read .env as read"],
-      [{ path: "~/notes" }, "read /home/notes as read"],
+      [{ path: "~/notes" }, "read /home/me/notes as read"],
       [{ path: "file:///project/%2Eenv" }, "read .env as read"],
       [{ path: "@a" }, "read @a as read", "read a as read"],
       [{ path: ["a"] }, "unknown syntax"],

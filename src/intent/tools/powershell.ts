@@ -1,5 +1,5 @@
 // Plain PowerShell commands and pipelines, as the shell text that does the same.
-import { CMDLETS, type Cmdlet, PRINTERS, UNTRANSLATED } from "./cmdlets.ts";
+import { CMDLETS, type Cmdlet, type Piped, PRINTERS, UNTRANSLATED } from "./cmdlets.ts";
 import { type Call, passively, type Step, shell, type ToolRow, unknownCommand, unreadable } from "./row.ts";
 
 /** One argument. `a, b` is a list of two parts. */
@@ -8,11 +8,12 @@ type Command = { words: Word[]; redirects: string[]; joint: string; plain: boole
 
 const PIECE = /'[^']*'|"[^"]*"|[^\s'";|&(){}<>,]+/g;
 const PART = new RegExp(`(?:${PIECE.source})+`, "g");
+const ASSIGNMENT = /\$[\w:]+[ \t]*\+?=/.source;
 const TOKEN = new RegExp(
   [
     /(?<joint>&&|\|\||[;|\r\n])|[ \t]+|#[^\r\n]*/.source,
     /(?<discard>[1-6*]?>(?:&1|>?[ \t]*\$null\b))|(?<redirect>[1-6*]?>>?)/.source,
-    `(?<word>${PART.source}(?:[ \\t]*,[ \\t]*${PART.source})*)|(?<other>[^])`,
+    `(?<word>(?!${ASSIGNMENT})${PART.source}(?:[ \\t]*,[ \\t]*${PART.source})*)|(?<other>${ASSIGNMENT}|[^])`,
   ].join("|"),
   "gi",
 );
@@ -31,7 +32,9 @@ const unquoted = (part: string) =>
     text.slice(1, -1).replaceAll(text.charAt(0).repeat(2), text.charAt(0)),
   );
 
-const quoted = (text: string) => (/^[\w./:@+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
+const BARE =
+  /^(?!(if|then|el(se|if)|fi|for|while|until|do|done|case|esac|in|select|function|time|coproc)$)[\w./:@+-]+$/;
+const quoted = (text: string) => (BARE.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 
 /** A path for the shell. Cmdlets expand `~` even inside quotes. */
 const pathWord = (path: string) =>
@@ -122,7 +125,7 @@ const ITEM_TYPES = new Map([
 /** `text` is absent where the command has no translation. `also` is the cmdlet as a rule would name it. */
 type Translation = { text?: string; also?: string };
 
-function asProgram(cmdlet: Cmdlet, words: Word[], givenFiles: boolean): Translation {
+function asProgram(cmdlet: Cmdlet, words: Word[], piped: Piped): Translation {
   const bound = bind(cmdlet, words);
   if (!bound) return {};
   const switches = Object.entries(cmdlet.switches ?? {}).filter(([name]) => bound.has(name));
@@ -133,7 +136,7 @@ function asProgram(cmdlet: Cmdlet, words: Word[], givenFiles: boolean): Translat
   // Listing `src\*.ts` shows no more than listing `src`.
   const sources = program === "ls" ? given.map((path) => path.replace(/(?<=^|[\\/])[\w.-]*\*[\w.*-]*$/, ".")) : given;
   const paths = [...sources, ...(cmdlet.positional.includes("Destination") ? (bound.get("Destination") ?? ["."]) : [])];
-  if (!program || !paths.every(isFile) || (given.length === 0 && (givenFiles || !cmdlet.pathless))) return { also };
+  if (!program || !paths.every(isFile) || (given.length === 0 && piped !== cmdlet.pathless)) return { also };
   return {
     text: [program, ...switches.map(([, option]) => option), ...paths.map(pathWord)].filter(Boolean).join(" "),
     also,
@@ -162,13 +165,13 @@ const nameOf = ({ words }: Command) => words[0]?.parts.join().toLowerCase() ?? "
 const literally = (command: Command) =>
   [quoted(programOf(nameOf(command))), ...command.words.slice(1).map(argument)].join(" ");
 
-function translate(command: Command, givenFiles: boolean): Translation {
+function translate(command: Command, piped: Piped): Translation {
   const [first, ...words] = command.words;
   const name = nameOf(command);
   // Without `&`, a string, a number or a `[type]` starts an expression. `cd..` and `D:` change the folder.
   if (!first || (!command.called && /^['"[!+-]|^\d+\b|^cd[.\\~]|:$/i.test(first.raw))) return {};
   const cmdlet = BY_NAME.get(name);
-  if (cmdlet) return asProgram(cmdlet, words, givenFiles);
+  if (cmdlet) return asProgram(cmdlet, words, piped);
   const printer = PRINTERS.get(name);
   if (printer)
     return {
@@ -184,15 +187,15 @@ export function powershell(call: Call, source: unknown, folder?: unknown): Step[
   const script: string[] = [];
   const cmdlets = new Set<string>();
   let plain = true;
-  let givenFiles = false;
+  let piped: Piped = "nothing";
   for (const command of commandsOf(source)) {
     plain &&= command.plain;
     if (command.words.length + command.redirects.length === 0) continue;
-    givenFiles &&= command.joint === "|";
-    const { text, also } = translate(command, givenFiles);
+    if (command.joint !== "|") piped = "nothing";
+    const { text, also } = translate(command, piped);
     plain &&= text !== undefined;
     // Most cmdlets hand on the files that they touch, not text.
-    givenFiles ||= also !== undefined && !also.startsWith("Get-Content");
+    if (piped !== "files") piped = also && !also.startsWith("Get-Content") ? "files" : "text";
     if (also) cmdlets.add(also);
     script.push(command.joint, text ?? literally(command), ...command.redirects);
   }

@@ -112,7 +112,8 @@ export function typed(text: unknown): Step[] {
   if (typeof text !== "string") return [unreadable("typed text")];
   const lines = text.replace(/\r\n?/g, "\n").replace(STOP_KEYS, "");
   const whole = lines.slice(0, lines.lastIndexOf("\n") + 1);
-  const steps: Step[] = whole.trim() ? [{ command: whole.replace(/[\0-\x08\v-\x1f\x7f]/g, ""), cwd: UNKNOWN }] : [];
+  const command = whole.replace(/[\0-\x08\v-\x1f\x7f]/g, "");
+  const steps: Step[] = command.trim() ? [{ command, cwd: UNKNOWN }] : [];
   if (EDITED.test(lines)) return [...steps, unknownCommand("it types keys that edit or recall a line")];
   if (whole !== lines || whole.endsWith("\\\n")) return [...steps, unknownCommand("it types only part of a line")];
   return steps;

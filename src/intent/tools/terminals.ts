@@ -41,7 +41,7 @@ const KEYS = new Map([
 ]);
 
 /** Any other key could complete, edit or recall a line, as Escape can. */
-const keyText = (key: unknown) => KEYS.get(String(key).toLowerCase()) ?? "\x1b";
+const keyText = (key: unknown) => (typeof key === "string" && KEYS.get(key.toLowerCase())) || "\x1b";
 
 function typedInto({ input, inputPaste, inputKeys, inputHex, submit }: Input): Step[] {
   const texts = each([input, inputPaste]);
@@ -98,7 +98,7 @@ export const TERMINAL_TOOLS: ToolRow[] = [
     does(input, call) {
       if (input.action === "start") return shell(call, input.command, input.cwd);
       if (input.action === "write") return typed(input.input);
-      return /^(list|output|stop|update|clear)$/.test(String(input.action)) ? [] : undefined;
+      return ["list", "output", "stop", "update", "clear"].some((action) => action === input.action) ? [] : undefined;
     },
     examples: [
       [{ action: "start", command: "npm run dev", cwd: "web" }, "shell npm run dev in web"],
