@@ -20,13 +20,11 @@ const printed = (text: string) => (text === "\t" ? TAB : visible(text));
 
 function wrap(text: string, width: number, canvas: Canvas): Row[] {
   const rows: Row[] = [];
-  const [start, line] = [0, 1];
+  let [start, line] = [0, 1];
   do {
     const end = endOfRow(text, start, width, canvas);
-    rows.push({ start, end, line, continues: start > 0 && text[start - 1] !== "
-" });
-    const newline = Number(text[end] === "
-");
+    rows.push({ start, end, line, continues: start > 0 && text[start - 1] !== "\n" });
+    const newline = Number(text[end] === "\n");
     [start, line] = [end + newline, line + newline];
   } while (start < text.length);
   return rows;
@@ -36,8 +34,7 @@ function wrap(text: string, width: number, canvas: Canvas): Row[] {
 function endOfRow(text: string, start: number, width: number, { tui }: Canvas): number {
   let [end, used, afterSpace] = [start, 0, 0];
   for (const character of text.slice(start)) {
-    if (character === "
-") break;
+    if (character === "\n") break;
     // A combining mark counts as a cell too, or a million of them would share one row.
     used += /[ -~]/.test(character) ? 1 : Math.max(1, tui.visibleWidth(printed(character)));
     if (used > width && end > start) return afterSpace || end;
