@@ -10,7 +10,7 @@ const host = memoryHost();
 function line(step) {
   if ("command" in step) {
     const command = Array.isArray(step.command) ? `argv ${step.command.join("|")}` : `shell ${step.command.trim()}`;
-    return shown(step.cwd ? `${command} in ${step.cwd}` : command);
+    return shown(step.cwd ? `${command} in ${step.cwd.replace("/project/", "")}` : command);
   }
   if (step.kind === "unknown") return `unknown ${step.of}`;
   if (step.kind === "use")
@@ -128,6 +128,17 @@ describe("shells", () => {
     [{ line: "ls", dir: 1 }, "unknown syntax", "shell ls in …"],
   ])("a declared tool with %j", (input, ...expected) => {
     expect(steps({ tool: "sh", input }, aliased("sh", "line", "dir"))).toEqual(expected);
+  });
+
+  test("a working folder is judged in each reading that exists", () => {
+    const linked = memoryHost({ ...FILES, "/project/keys": "->/home/me/.ssh" });
+    const folders = (workdir) =>
+      stepsOf({ tool: "exec_command", input: { cmd: "ls", workdir } }, linked, NOTHING_DECLARED).flatMap(
+        ({ cwd }) => cwd ?? [],
+      );
+    expect(folders("~/.ssh")).toEqual(["/home/me/.ssh"]);
+    expect(folders("keys/..")).toEqual(["/home/me", "/project"]);
+    expect(folders("new")).toEqual(["/project/new"]);
   });
 
   test("a declaration replaces a row, but PowerShell stays PowerShell", () => {

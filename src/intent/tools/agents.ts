@@ -71,7 +71,7 @@ export const AGENT_TOOLS: ToolRow[] = [
         "shell make",
         "shell npm test",
       ],
-      [{ tasks: [{ cwd: "src", gate: "make" }] }, "use subagent (tool)", "list src", "shell make in /project/src"],
+      [{ tasks: [{ cwd: "src", gate: "make" }] }, "use subagent (tool)", "list src", "shell make in src"],
       [{ workflow: "./flow.js" }, "use subagent (tool)", "read flow.js as read", "unknown command"],
       [{ workflow: "review" }, "use subagent (tool)"],
     ],

@@ -1,4 +1,5 @@
 // Plain PowerShell commands and pipelines, as the shell text that does the same.
+import { MAX_COMMAND_LENGTH, TOO_LONG } from "../limits.ts";
 import { CMDLETS, type Cmdlet, type Piped, PRINTERS, UNTRANSLATED } from "./cmdlets.ts";
 import { type Call, passively, type Step, shell, type ToolRow, unknownCommand, unreadable } from "./row.ts";
 
@@ -47,6 +48,8 @@ const isFile = (path: string) => !/[*?[]|^[^\\/]{2,}:|^[-+]?$/.test(path);
 
 const blank = (joint: string): Command => ({ words: [], redirects: [], joint, plain: true });
 
+const isBlank = ({ words, redirects }: Command) => words.length + redirects.length === 0;
+
 /** Cuts at every operator and bracket, so that commands inside what cannot be read still meet the rules. */
 function commandsOf(text: string): Command[] {
   let command = blank(";");
@@ -62,7 +65,7 @@ function commandsOf(text: string): Command[] {
       command.plain &&= /\s/.test(text.charAt(index - 1));
     } else if (token.other === "&" && command.words.length === 0) {
       command.called = true;
-    } else if (token.other || (token.joint && command.words.length + command.redirects.length > 0)) {
+    } else if (token.other || (token.joint && !isBlank(command))) {
       command.plain &&= !token.other && !redirect;
       command = blank(token.joint?.trim() || ";");
       commands.push(command);
@@ -182,29 +185,36 @@ function translate(command: Command, piped: Piped): Translation {
   return splits || UNTRANSLATED.test(programOf(name).replace(/^.*\//, "")) ? {} : { text: literally(command) };
 }
 
-export function powershell(call: Call, source: unknown, folder?: unknown): Step[] {
-  if (typeof source !== "string") return [unreadable("command")];
+/** The shell text, the cmdlets behind it, and whether the text says all that the script does. */
+function scriptOf(commands: Command[]): { text: string; cmdlets: string; whole: boolean } {
   const script: string[] = [];
   const cmdlets = new Set<string>();
-  let plain = true;
+  let whole = true;
   let piped: Piped = "nothing";
-  for (const command of commandsOf(source)) {
-    plain &&= command.plain;
-    if (command.words.length + command.redirects.length === 0) continue;
+  for (const command of commands) {
     if (command.joint !== "|") piped = "nothing";
     const { text, also } = translate(command, piped);
-    plain &&= text !== undefined;
-    // Most cmdlets hand on the files that they touch, not text.
-    if (piped !== "files") piped = also && !also.startsWith("Get-Content") ? "files" : "text";
+    whole &&= text !== undefined;
+    if (piped !== "files") piped = output(also);
     if (also) cmdlets.add(also);
     script.push(command.joint, text ?? literally(command), ...command.redirects);
   }
-  const jobs = (text: string) =>
-    text ? shell(call, text, folder).map((step) => ("kind" in step ? step : { ...step, source })) : [];
-  const translated = jobs(script.slice(1).join(" "));
-  const byName = passively(jobs([...cmdlets].join("; ")));
-  if (plain) return [...translated, ...byName];
-  return [unknownCommand("it is more than plain PowerShell commands"), ...passively(translated), ...byName];
+  return { text: script.slice(1).join(" "), cmdlets: [...cmdlets].join("; "), whole };
+}
+
+/** Most cmdlets hand on the files that they touch, not text. */
+const output = (cmdlet: string | undefined): Piped => (cmdlet && !cmdlet.startsWith("Get-Content") ? "files" : "text");
+
+export function powershell(call: Call, source: unknown, folder?: unknown): Step[] {
+  if (typeof source !== "string") return [unreadable("command")];
+  if (source.length > MAX_COMMAND_LENGTH) return [{ kind: "unknown", of: "limit", why: TOO_LONG }];
+  const commands = commandsOf(source);
+  const { text, cmdlets, whole } = scriptOf(commands.filter((command) => !isBlank(command)));
+  const jobs = (command: string) =>
+    command ? shell(call, command, folder).map((step) => ("kind" in step ? step : { ...step, source })) : [];
+  const byName = passively(jobs(cmdlets));
+  if (whole && commands.every(({ plain }) => plain)) return [...jobs(text), ...byName];
+  return [unknownCommand("it is more than plain PowerShell commands"), ...passively(jobs(text)), ...byName];
 }
 
 export const POWERSHELL: ToolRow = {

@@ -1,7 +1,7 @@
 // What a tool's row is, and the steps that rows are written in.
 import { type Effect, type Risk, type Sweep, type ToolCall, UNKNOWN, type Unknown, type Use } from "../effects.ts";
 import type { Host } from "../host.ts";
-import { kindOf } from "../paths.ts";
+import { kindOf, locate } from "../paths.ts";
 import type { ShellJob } from "../shell/job.ts";
 import { type Lookup, openedFiles } from "./opened.ts";
 
@@ -93,8 +93,15 @@ export function shell(call: Call, command: unknown, folder?: unknown): Step[] {
   if (typeof command !== "string" && !isArgv(command)) return [unreadable("command")];
   if (!isGiven(folder)) return [call.base === call.host.project.absolute ? { command } : { command, cwd: call.base }];
   if (typeof folder !== "string") return [unreadable("working folder"), { command, cwd: UNKNOWN }];
-  const asGiven = call.base === call.host.project.absolute || /^~(\/|$)/.test(folder);
-  return [{ command, cwd: asGiven ? folder : call.host.flavour.path.resolve(call.base, folder) }];
+  return foldersMeant(call, folder).map((cwd) => ({ command, cwd }));
+}
+
+/** Tools differ on `~` and on `..` after a link, so each reading that exists counts. */
+function foldersMeant({ host, base }: Call, written: string): string[] {
+  const readings = [...openedFiles(host, base, written, "any"), locate(host, base, written)];
+  const existing = readings.filter(({ real }) => host.disk.kind(real));
+  const meant = existing.length > 0 ? existing : readings.slice(0, 1);
+  return [...new Set(meant.map(({ absolute, real }) => (written.includes("..") ? real : absolute)))];
 }
 
 /** The same steps, for a command that may or may not run as the gate reads it. */
