@@ -62,7 +62,7 @@ export function localHost(cwd: string, given: Partial<Host> = {}): Host {
     temp: [...new Set(windows ? [tmpdir()] : [tmpdir(), "/tmp"])].map((folder) => placeOf(machine, folder)),
     agentDir: resolve(process.env.PI_CODING_AGENT_DIR?.replace(/^~(?=$|[\\/])/, () => home) || join(home, ".pi/agent")),
     ownFolders: [],
-    piFolders: [],
+    piFolders: [resolve(process.execPath, windows ? "../node_modules" : "../../lib/node_modules")],
     skills: [],
     ...given,
   };

@@ -1,8 +1,9 @@
 import type { Row } from "../row.ts";
+import { BASIC_ROWS } from "./basic.ts";
 import { BUILTIN_ROWS } from "./builtins.ts";
 import { DEVELOPMENT_ROWS } from "./development.ts";
 
-export const ROWS: readonly Row[] = [...BUILTIN_ROWS, ...DEVELOPMENT_ROWS];
+export const ROWS: readonly Row[] = [...BUILTIN_ROWS, ...BASIC_ROWS, ...DEVELOPMENT_ROWS];
 
 const BY_NAME = new Map(ROWS.flatMap((row) => row.names.split(" ").map((name) => [name.toLowerCase(), row] as const)));
 
