@@ -90,11 +90,12 @@ const COMPOSE = runsCode({
   },
   subcommands: {
     ...SHARED,
-    up: { risks: ["network"], operands: "text" },
-    down: { riskyWith: { removes: "-v|--volumes --rmi" }, operands: "text" },
+    up: { risks: ["code", "network"], operands: "text" },
+    down: { risks: ["code"], riskyWith: { removes: "-v|--volumes --rmi" }, operands: "text" },
     rm: removes,
     // It prints the file with the values of `.env` filled in.
     "config|convert": {
+      risks: ["code"],
       effects: (args, does) => !args.has("-q", "--quiet", "--services", "--no-interpolate") && does.risk("secret"),
     },
   },
@@ -120,7 +121,32 @@ export const CONTAINERS: Row[] = [
       ...each("save export", usesNetwork({ values: { write: "-o|--output" }, operands: "text" })),
       load: changesSystem({ values: { read: "-i|--input" } }),
     },
-    examples: {},
+    examples: {
+      "docker ps -a": ["risk network", "grant docker ps *"],
+      "docker run --rm -v ~/.ssh:/keys:ro -v data:/data alpine cat /etc/hosts": [
+        "risk code",
+        "read /home/me/.ssh",
+        "grant docker run alpine *",
+      ],
+      "docker run --privileged --mount type=bind,src=docs,dst=/d alpine": [
+        "risk code",
+        "risk privileged",
+        "read docs",
+        "write docs",
+      ],
+      "docker inspect web": ["risk network", "risk secret"],
+      "docker inspect -f '{{.State.Status}}' web": ["risk network"],
+      "docker system prune": ["risk system", "risk removes"],
+      "docker compose -f ci.yml down -v": ["risk code", "risk removes", "read ci.yml"],
+      "docker push a/b": ["risk network", "risk publishes"],
+    },
   },
-  { names: "docker-compose podman-compose", ...COMPOSE, examples: {} },
+  {
+    names: "docker-compose podman-compose",
+    ...COMPOSE,
+    examples: {
+      "docker-compose up -d": ["risk code", "risk network", "grant docker-compose up *"],
+      "docker-compose config": ["risk code", "risk secret"],
+    },
+  },
 ];

@@ -53,7 +53,11 @@ export const DATABASES: Row[] = [
         grantDatabase(args, does, args.operands, "-h", "-d");
       },
     }),
-    examples: {},
+    examples: {
+      "psql -h db -c 'select 1' app": ["risk network", "grant psql db app *"],
+      "psql -c 'select 1; drop table t'": ["risk network", "risk publishes", "risk overwrites"],
+      "psql -c '\\! ls'": ["risk network", "risk publishes", "unknown command"],
+    },
   },
   {
     names: "mysql mariadb",
@@ -71,7 +75,10 @@ export const DATABASES: Row[] = [
         grantDatabase(args, does, args.operands, "-h", "-D");
       },
     }),
-    examples: {},
+    examples: {
+      "mysql -e 'show tables'": ["risk network"],
+      "mysql -e 'update t set a = 1'": ["risk network", "risk publishes"],
+    },
   },
   {
     names: "sqlite3 duckdb",
@@ -91,7 +98,10 @@ export const DATABASES: Row[] = [
         does.grant([file]);
       },
     }),
-    examples: {},
+    examples: {
+      "sqlite3 -readonly app.db .tables": ["risk code", "read app.db", "grant sqlite3 app.db *"],
+      "sqlite3 :memory: '.read .env'": ["risk code", "unknown path"],
+    },
   },
   {
     names: "redis-cli valkey-cli",
@@ -108,7 +118,10 @@ export const DATABASES: Row[] = [
         grantDatabase(args, does, args.operands.slice(0, 1), "-h", "-u");
       },
     }),
-    examples: {},
+    examples: {
+      "redis-cli get a": ["risk network"],
+      "redis-cli flushall": ["risk network", "risk publishes", "risk overwrites"],
+    },
   },
   {
     names: "mongosh mongo",
@@ -121,7 +134,13 @@ export const DATABASES: Row[] = [
         grantDatabase(args, does, args.operands.slice(0, 1), "--host");
       },
     }),
-    examples: {},
+    examples: {
+      "mongosh app --eval 'db.dropDatabase()'": ["risk code", "risk network", "risk publishes", "risk overwrites"],
+    },
   },
-  { names: "dropdb pg_restore", ...deletesRemotely(), examples: {} },
+  {
+    names: "dropdb pg_restore",
+    ...deletesRemotely(),
+    examples: { "dropdb app": ["risk network", "risk publishes", "risk overwrites"] },
+  },
 ];

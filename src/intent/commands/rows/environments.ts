@@ -66,7 +66,11 @@ export const ENVIRONMENTS: Row[] = [
         tasks: group(),
       },
     }),
-    examples: {},
+    examples: {
+      "mise run test:ci": ["risk code", "grant mise run test:ci *"],
+      "mise run lint ::: deploy": ["risk code", "risk publishes"],
+      "mise x node@24 -- npm test": ["risk code", "sees npm test", "grant mise exec npm test *"],
+    },
   },
   {
     names: "direnv",
@@ -77,14 +81,21 @@ export const ENVIRONMENTS: Row[] = [
         ...each("export dump", showsSecret()),
       },
     }),
-    examples: {},
+    examples: { "direnv exec . make lint": ["risk code", "sees make lint"], "direnv allow": ["risk configures"] },
   },
   {
     names: "dotenv dotenvx env-cmd",
     ...runner({ flags: "-o|--override", values: { read: "-e -f|--file", text: "-v -p" }, effects: dotenv }),
-    examples: {},
+    examples: {
+      "dotenv -e .env -- jest": ["risk code", "read .env", "sees jest"],
+      "dotenv list": ["risk code", "risk secret"],
+    },
   },
-  { names: "cross-env", ...runner({ effects: afterAssignments }), examples: {} },
+  {
+    names: "cross-env",
+    ...runner({ effects: afterAssignments }),
+    examples: { "cross-env A=1 jest": ["risk code", "sees jest", "grant cross-env jest *"] },
+  },
   {
     names: "asdf pyenv rbenv nodenv fnm volta devbox",
     ...runsCode({
@@ -93,7 +104,7 @@ export const ENVIRONMENTS: Row[] = [
         ...each("install uninstall global", installsGlobally()),
       },
     }),
-    examples: {},
+    examples: { "pyenv exec pytest": ["risk code", "sees pytest"] },
   },
   {
     names: "nix",
@@ -113,11 +124,14 @@ export const ENVIRONMENTS: Row[] = [
         flake: group(),
       },
     }),
-    examples: {},
+    examples: {
+      "nix develop -c make lint": ["risk code", "sees make lint"],
+      "nix run nixpkgs#jest -- -u": ["risk code", "sees jest -u"],
+    },
   },
   {
     names: "nix-shell",
     ...runsCode({ values: { shell: "--run --command" }, operands: "guess", effects: (_, does) => does.grant("exact") }),
-    examples: {},
+    examples: { 'nix-shell --run "rm a"': ["risk code", "run rm a", "write a"] },
   },
 ];

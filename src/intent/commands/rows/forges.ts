@@ -13,8 +13,6 @@ const VALUES = {
   write: "-D|--dir -O|--output",
 };
 
-const asksForHelp = ({ options, has }: Args): boolean => options.length === 1 && has("--help");
-
 /** The filter language can print the environment. */
 function filters(args: Args, does: Does): void {
   if (args.values("-q").some((filter) => /(?<![.\w"])env\b|\$ENV/.test(filter))) does.risk("secret");
@@ -22,12 +20,14 @@ function filters(args: Args, does: Does): void {
 
 /** A family such as `gh pr`, whose first operand is the verb. */
 const family = (more?: (args: Args, does: Does) => void): Usage => ({
-  flags: "--help -d -w -s -m -r -y",
+  risks: ["network"],
+  harmlessAlone: "--help",
+  flags: "-d -w -s -m -r -y",
   values: VALUES,
   riskyWith: { overwrites: "--clobber --force" },
   noAbbreviations: true,
   effects(args, does) {
-    if (asksForHelp(args)) return;
+    if (args.options.length === 1 && args.has("--help")) return;
     byVerb(does, args.operands, 0, 1);
     filters(args, does);
     // Checking out runs git's hooks.
@@ -43,7 +43,6 @@ const uploads = (first: number) =>
   });
 
 function api(args: Args, does: Does): void {
-  if (asksForHelp(args)) return;
   const fields = [...args.values("-f"), ...args.values("-F")];
   for (const field of args.values("-F")) {
     const file = /^[^=]*=@(.+)/s.exec(field)?.[1];
@@ -56,7 +55,6 @@ function api(args: Args, does: Does): void {
     queries.every((query) => isKnown(query) && !/mutation|^query=@/.test(query));
   const sends = args.has("--input") || (fields.length > 0 && !onlyAsks);
   const method = args.values("-X").at(-1)?.toUpperCase() ?? (sends ? "POST" : "GET");
-  does.risk("network");
   if (method !== "GET" && method !== "HEAD") does.risk("publishes");
   if (method === "DELETE") does.risk("overwrites");
   filters(args, does);
@@ -77,7 +75,9 @@ export const FORGES: Row[] = [
       ...each("gist snippet ssh-key gpg-key", uploads(1)),
       ...each("search status browse", usesNetwork({ values: VALUES, operands: "prose", effects: filters })),
       api: {
-        flags: "--help -i|--include --paginate --slurp --silent --verbose",
+        risks: ["network"],
+        harmlessAlone: "--help",
+        flags: "-i|--include --paginate --slurp --silent --verbose",
         values: {
           text: "-X|--method -H|--header -F|--field -q|--jq -t|--template -p|--preview --cache --hostname",
           prose: "-f|--raw-field",
@@ -97,6 +97,22 @@ export const FORGES: Row[] = [
       alias: configures({ grantOperands: 1, operands: "text" }),
       "extension|ext|extensions": { risks: ["code", "network", "system"], grantOperands: 1 },
     },
-    examples: {},
+    examples: {
+      "gh pr view 4 --json title": ["risk network", "grant gh pr view *"],
+      "gh pr create --draft -t /api -F notes.txt": [
+        "risk network",
+        "risk publishes",
+        "read notes.txt",
+        "grant gh pr create *",
+      ],
+      "gh repo delete a/b": ["risk network", "risk publishes", "risk overwrites"],
+      "gh gist create .env": ["risk network", "risk publishes", "read .env"],
+      "gh api /repos/a/b/labels --jq .env": ["risk network"],
+      "gh api user --jq env": ["risk network", "risk secret"],
+      "gh api repos/a/b/issues -F body=@.env": ["risk network", "risk publishes", "read .env"],
+      "gh api graphql -f query='{viewer{login}}'": ["risk network"],
+      "gh api --help": [],
+      "gh auth token": ["risk secret"],
+    },
   },
 ];

@@ -1,7 +1,7 @@
 // Interpreters. A grant is for one script or module, or for all code that is written in the command.
 
 import type { Args, Does, Row, Usage } from "../row.ts";
-import { installs, publishes, runsCode, runsTask, startThrough } from "./tooling.ts";
+import { installs, publishes, runsCode, runsInlineCode, runsTask } from "./tooling.ts";
 
 /** All inline forms share one grant, named after the usual option. */
 export function runsInline(does: Does, option: string, rest: readonly string[] = []): void {
@@ -50,7 +50,8 @@ function node(args: Args, does: Does): void {
 }
 
 const NODE = interpreter({
-  flags: "--test -c|--check -p|--print -i|--interactive",
+  flags: `--test -c|--check -p|--print -i|--interactive --watch --no-warnings --enable-source-maps --expose-gc --inspect?
+    --experimental-strip-types --experimental-vm-modules --trace-warnings --max-old-space-size? --test-only`,
   values: {
     text: `-e|--eval -pe --run --input-type -C|--conditions --test-name-pattern --test-skip-pattern --test-reporter
       --test-concurrency --test-timeout --title --disable-warning --unhandled-rejections`,
@@ -66,20 +67,24 @@ const NODE = interpreter({
 });
 
 /** Modules that are also programs, so that a rule for `pip` holds for `python -m pip`. */
-const PROGRAM_MODULE =
-  /^(pip|pipx|uv|poetry|pdm|hatch|pipenv|twine|pytest|tox|nox|mypy|pyright|ruff|black|isort|flake8|pylint|coverage)$/;
+const MANAGER_MODULE = /^(pip|pipx|uv|poetry|pdm|hatch|pipenv|twine)$/;
+const TOOL_MODULE = /^(pytest|tox|nox|mypy|pyright|ruff|black|isort|flake8|pylint|coverage)$/;
 
-export function runsModule(args: Args, does: Does, [module = "", ...rest]: readonly string[]): void {
+export function runsModule(does: Does, [module = "", ...rest]: readonly string[]): void {
   does.risk("code");
-  if (PROGRAM_MODULE.test(module)) startThrough({ ...args, unclear: false }, does, [module, ...rest]);
-  else runsMode(does, ["-m", module], rest);
+  const isManager = MANAGER_MODULE.test(module);
+  if (isManager || TOOL_MODULE.test(module)) does.start([module, ...rest], { passive: true });
+  else for (const word of rest) does.as("guess", word);
+  const [subcommand = ""] = rest;
+  if (!isManager) does.grant(["-m", module]);
+  else does.grant(/^(?!run$|tool$)[a-z]+$/.test(subcommand) ? ["-m", module, subcommand] : "exact");
 }
 
 function python(args: Args, does: Does): void {
   // Both end Python's own options, so they are flags here and the first operand is their value.
   const mode = args.options.find(({ names }) => names[0] === "-c" || names[0] === "-m");
   const words = mode?.value === undefined ? args.operands : [mode.value, ...args.operands];
-  if (mode?.names[0] === "-m") runsModule(args, does, words);
+  if (mode?.names[0] === "-m") runsModule(does, words);
   else if (mode || isInput(words[0])) runsInline(does, "-c", words.slice(1));
   else runsScript(does, words);
 }
@@ -115,8 +120,33 @@ const denoRun = interpreter({
 });
 
 export const INTERPRETERS: Row[] = [
-  { names: "node nodejs", ...NODE, harmlessAlone: "-v|--version -h|--help", examples: {} },
-  { names: "tsx ts-node vite-node jiti zx", ...NODE, examples: {} },
+  {
+    names: "node nodejs",
+    ...NODE,
+    harmlessAlone: "-v|--version -h|--help",
+    examples: {
+      "node --version": [],
+      "node src/app.js -e .env": [
+        "risk code",
+        "read src/app.js",
+        "read .env?",
+        "write .env?",
+        "grant node src/app.js *",
+      ],
+      "node -e '// .env'": ["risk inline", "grant node -e *"],
+      "node -p ./a": ["risk inline", "grant node -e *"],
+      "node <<< 1": ["risk inline", "grant node -e *"],
+      "node --test": ["risk code", "grant node --test *"],
+    },
+  },
+  {
+    names: "tsx ts-node vite-node jiti zx",
+    ...NODE,
+    examples: {
+      "tsx watch a.ts": ["risk code", "read a.ts", "grant tsx a.ts *"],
+      "tsx --version": ["risk inline", "risk unclear"],
+    },
+  },
   {
     names:
       "python python2 python3 py pypy pypy3 python2.7 python3.8 python3.9 python3.10 python3.11 python3.12 python3.13 python3.14 python3.15",
@@ -126,7 +156,14 @@ export const INTERPRETERS: Row[] = [
       harmlessAlone: "-V|--version -h|--help",
       effects: python,
     }),
-    examples: {},
+    examples: {
+      "python3 -V": [],
+      "python3 -u a.py -c x": ["risk code", "read a.py", "grant python3 a.py *"],
+      "python3 -c 'print(1)'": ["risk inline", "grant python3 -c *"],
+      "python3 - <<< 1": ["risk inline", "grant python3 -c *"],
+      "python3 -m http.server": ["risk code", "grant python3 -m http.server *"],
+      "python3 -m pip install x": ["risk code", "risk network", "sees pip install x", "grant python3 -m pip install *"],
+    },
   },
   {
     names: "perl",
@@ -136,7 +173,10 @@ export const INTERPRETERS: Row[] = [
       harmlessAlone: "-v|--version",
       effects: filtersLines,
     }),
-    examples: {},
+    examples: {
+      "perl -lne 'print if /a/' notes.txt": ["risk inline", "read notes.txt", "grant perl -e *"],
+      "perl -0pi.bak -e s/a/b/ notes.txt": ["risk inline", "read notes.txt", "write notes.txt", "write notes.txt.bak"],
+    },
   },
   {
     names: "ruby jruby",
@@ -146,7 +186,7 @@ export const INTERPRETERS: Row[] = [
       harmlessAlone: "-v|--version",
       effects: filtersLines,
     }),
-    examples: {},
+    examples: { "ruby -v": [], "ruby -v a.rb": ["risk code", "read a.rb"] },
   },
   {
     names: "php",
@@ -160,12 +200,15 @@ export const INTERPRETERS: Row[] = [
         if (args.operands[0] === "artisan") does.grant(args.operands.slice(0, 2));
       },
     }),
-    examples: {},
+    examples: {
+      "php -r 'echo 1;'": ["risk inline"],
+      "php artisan test": ["risk code", "read artisan", "grant php artisan test *"],
+    },
   },
   {
     names: "lua luajit Rscript julia elixir groovy osascript tclsh guile racket runghc",
     ...interpreter({ values: { text: "-e|--eval -E -l" }, effects: interprets("-e", "-E") }),
-    examples: {},
+    examples: { "Rscript -e 1": ["risk inline"], "lua a.lua": ["risk code", "read a.lua"] },
   },
   {
     names: "java",
@@ -175,17 +218,19 @@ export const INTERPRETERS: Row[] = [
       harmlessAlone: "-version|--version",
       effects: java,
     }),
-    examples: {},
+    examples: { "java -version": [], "java -Xmx1g -jar a.jar": ["risk code", "read a.jar", "grant java a.jar *"] },
   },
   {
     names: "deno",
+    // Alone, it runs its input.
+    effects: (args, does) => args.subcommands.length === 0 && does.risk("inline"),
     flags: "-A -q",
     harmlessAlone: "-V|-v|--version",
     subcommands: {
       run: denoRun,
       serve: denoRun,
-      eval: { risks: ["inline"], operands: "text" },
-      repl: { risks: ["inline"], values: { text: "--eval" } },
+      eval: runsInlineCode({ operands: "text" }),
+      repl: runsInlineCode({ values: { text: "--eval" } }),
       task: runsTask({ values: { folder: "--cwd" } }),
       test: runsCode({ values: { text: "--filter" } }),
       "install|i": installs({ riskyWith: { system: "-g|--global" } }),
@@ -193,6 +238,10 @@ export const INTERPRETERS: Row[] = [
       publish: publishes(),
       deploy: publishes(),
     },
-    examples: {},
+    examples: {
+      deno: ["risk inline"],
+      "deno run -A a.ts": ["risk code", "read a.ts", "grant deno run a.ts *"],
+      "deno task dev": ["risk code", "grant deno task dev *"],
+    },
   },
 ];

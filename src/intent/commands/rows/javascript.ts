@@ -51,7 +51,7 @@ const asks = runsCode({ flags: GLOBAL });
 
 /** What npm, pnpm, yarn and bun have in common. */
 const COMMON: Record<string, Usage> = {
-  "run|run-script|rum|urn": run,
+  "run|run-script": run,
   "test|t|tst": test,
   "uninstall|remove|rm|un|r|unlink": runsCode(),
   "update|up|upgrade|udpate": installs(),
@@ -59,15 +59,18 @@ const COMMON: Record<string, Usage> = {
   "link|ln": runsCode({ risks: ["code", "system"] }),
   "ls|list|ll|la": asks,
   ...each("root prefix bin why", asks),
-  outdated: usesNetwork({ flags: GLOBAL }),
-  audit: group(usesNetwork()),
+  outdated: installs({ flags: GLOBAL }),
+  audit: group(installs()),
   "view|info|show|v": usesNetwork({ operands: "text" }),
   "search|find|s|se": usesNetwork({ operands: "text" }),
   ...each("publish deprecate dist-tag owner access team release", publishes()),
   unpublish: deletesRemotely(),
   "config|c": { ...settings, flags: GLOBAL },
   set: configures({ operands: "text" }),
-  get: { effects: (args, does) => settings.effects?.({ ...args, operands: ["get", ...args.operands] }, does) },
+  get: {
+    risks: ["code"],
+    effects: (args, does) => settings.effects?.({ ...args, operands: ["get", ...args.operands] }, does),
+  },
   "login|adduser|add-user": configures(),
   logout: configures(),
   token: showsSecret(),
@@ -97,7 +100,18 @@ export const JAVASCRIPT: Row[] = [
         "exec|x": npx,
       },
     }),
-    examples: {},
+    examples: {
+      "npm --version": ["risk code"],
+      "npm t -- --watch=false": ["risk code", "grant npm test *"],
+      "npm -w web run build": ["risk code", "grant npm run build *"],
+      "npm run deploy:prod": ["risk code", "risk publishes"],
+      "npm i -D x": ["risk code", "risk network", "grant npm install *"],
+      "npm install -g x": ["risk code", "risk network", "risk system"],
+      "npm ls -g": ["risk code"],
+      "npm config get registry": ["risk code"],
+      "npm config list": ["risk code", "risk secret"],
+      "npm exec -- tsc -b": ["risk code", "sees tsc -b", "grant npm exec tsc *"],
+    },
   },
   {
     names: "pnpm",
@@ -106,7 +120,11 @@ export const JAVASCRIPT: Row[] = [
       values: { folder: "-C|--dir", text: "-F|--filter --filter-prod --reporter --registry --workspace-concurrency" },
       subcommands: { "install|i": installs(), add: installs(), exec: pnpx, dlx: pnpx, deploy, env: installsGlobally() },
     }),
-    examples: {},
+    examples: {
+      "pnpm --filter ../web test": ["risk code", "grant pnpm test *"],
+      "pnpm lint:fix": ["risk code", "grant pnpm lint:fix *"],
+      "pnpm dlx knip@5": ["risk code", "sees knip"],
+    },
   },
   {
     names: "yarn yarnpkg",
@@ -122,9 +140,14 @@ export const JAVASCRIPT: Row[] = [
         dlx: pnpx,
         deploy,
         global: group(installsGlobally()),
-        node: { raw: true, effects: (args, does) => startThrough(args, does, ["node", ...args.operands]) },
-        npm: { subcommands: { publish: publishes(), login: configures(), info: usesNetwork() } },
+        node: {
+          risks: ["code"],
+          raw: true,
+          effects: (args, does) => startThrough(args, does, ["node", ...args.operands]),
+        },
+        npm: { risks: ["code"], subcommands: { publish: publishes(), login: configures(), info: usesNetwork() } },
         workspace: {
+          risks: ["code"],
           raw: true,
           effects({ operands: [name = "", ...rest] }, does) {
             does.start(["yarn", ...rest], { passive: true });
@@ -133,7 +156,10 @@ export const JAVASCRIPT: Row[] = [
         },
       },
     }),
-    examples: {},
+    examples: {
+      yarn: ["risk code", "risk network"],
+      "yarn workspace web run build": ["risk code", "sees yarn run build", "grant yarn workspace web run build *"],
+    },
   },
   {
     names: "bun",
@@ -143,32 +169,50 @@ export const JAVASCRIPT: Row[] = [
       harmlessAlone: "-v|--version --revision",
       effects: (args, does) => args.has("-e", "-p") && runsInline(does, "-e"),
       subcommands: {
-        "run|run-script|rum|urn": { ...run, operands: "guess" },
+        "run|run-script": { ...run, operands: "guess" },
         "install|i": installs(),
         "add|a": installs(),
         x: npx,
-        exec: { operands: "shell" },
+        exec: runsCode({ operands: "shell", grantOperands: 1 }),
         pm: group(),
         deploy,
       },
     }),
-    examples: {},
+    examples: {
+      "bun -e 1": ["risk code", "risk inline", "grant bun -e *"],
+      "bun test -t /api": ["risk code", "grant bun test *"],
+    },
   },
-  { names: "npx bunx", ...npx, examples: {} },
-  { names: "pnpx", ...pnpx, examples: {} },
-  { names: "corepack", ...runner(), examples: {} },
-  { names: "jest vitest mocha ava tap", ...test, examples: {} },
+  {
+    names: "npx bunx",
+    ...npx,
+    examples: {
+      "npx -y tsc@5 --noEmit": ["risk code", "sees tsc --noEmit", "grant npx tsc *"],
+      "npx tsx -e 1": ["risk code", "risk inline", "sees tsx -e 1", "grant npx tsx -e *"],
+      "npx --frobnicate a b": ["risk code", "sees a b", "unknown command"],
+    },
+  },
+  { names: "pnpx", ...pnpx, examples: { "pnpx knip": ["risk code", "sees knip"] } },
+  {
+    names: "corepack",
+    ...runner(),
+    examples: { "corepack pnpm publish": ["risk code", "risk network", "risk publishes", "sees pnpm publish"] },
+  },
+  { names: "jest vitest mocha ava tap", ...test, examples: { "vitest run -t /api": ["risk code", "grant vitest *"] } },
   {
     names: "tsc tsgo vue-tsc eslint oxlint prettier stylelint markdownlint knip esbuild rollup webpack tsup",
     ...withPatterns("--rule --ignore-pattern --ext --external --public-path"),
-    examples: {},
+    examples: { "eslint src": ["risk code", "read src?", "write src?", "grant eslint *"] },
   },
   {
     names: "biome playwright cypress vite next nuxt astro",
     ...group(withPatterns("-g|--grep --grep-invert --base")),
     effects: ({ operands }, does) => operands[0] === "install" && does.risk("network"),
     operands: ["text", "guess"],
-    examples: {},
+    examples: {
+      "playwright test -g /api": ["risk code", "grant playwright test *"],
+      "playwright install": ["risk code", "risk network"],
+    },
   },
   {
     names: "turbo nx lerna changeset",
@@ -178,6 +222,9 @@ export const JAVASCRIPT: Row[] = [
       runsTask().effects?.({ ...args, operands: task.slice(-1) }, does);
       if (task.length > 1) does.grant(task);
     },
-    examples: {},
+    examples: {
+      "turbo run build": ["risk code", "grant turbo run build *"],
+      "lerna publish": ["risk code", "risk publishes"],
+    },
   },
 ];

@@ -89,7 +89,14 @@ function rsync(args: Args, does: Does): void {
 }
 
 export const NETWORK: Row[] = [
-  { names: "ssh autossh mosh", ...SSH, examples: {} },
+  {
+    names: "ssh autossh mosh",
+    ...SSH,
+    examples: {
+      "ssh -p 22 build cat /etc/hosts": ["risk network", "risk publishes", "grant ssh build *"],
+      "ssh build -o 'ProxyCommand rm a'": ["risk network", "risk publishes", "run rm a", "write a"],
+    },
+  },
   {
     names: "scp",
     ...usesNetwork({
@@ -100,7 +107,10 @@ export const NETWORK: Row[] = [
         copy(args, does, args.has("-r") ? { followLinks: true } : undefined);
       },
     }),
-    examples: {},
+    examples: {
+      "scp .env build:/tmp": ["risk network", "risk publishes", "read .env", "grant scp build: *"],
+      "scp build:/etc/hosts docs": ["risk network", "write docs/hosts"],
+    },
   },
   {
     names: "sftp",
@@ -114,7 +124,7 @@ export const NETWORK: Row[] = [
         does.grant("exact");
       },
     }),
-    examples: {},
+    examples: { "sftp -b notes.txt build": ["risk network", "risk publishes", "read notes.txt", "unknown path"] },
   },
   {
     names: "rsync",
@@ -134,7 +144,16 @@ export const NETWORK: Row[] = [
     harmlessAlone: "-V|--version --help",
     noAbbreviations: true,
     effects: rsync,
-    examples: {},
+    examples: {
+      "rsync -a --exclude sub src/ out": ["read src/{app.js}", "write out/{app.js}"],
+      "rsync -a src out": ["read src/{app.js,sub/deep.ts}", "write out/src/{app.js,sub/deep.ts}"],
+      "rsync -az --delete src/ build:src": [
+        "risk network",
+        "risk publishes",
+        "risk overwrites",
+        "read src/{app.js,sub/deep.ts}",
+      ],
+    },
   },
   {
     names: "nc ncat netcat telnet",
@@ -147,16 +166,19 @@ export const NETWORK: Row[] = [
         does.grant(args.operands.length > 0 ? args.operands : "exact");
       },
     }),
-    examples: {},
+    examples: {
+      "nc -z localhost 80": ["risk network"],
+      'nc -c "rm a" example.com 80': ["risk network", "risk publishes", "run rm a", "write a"],
+    },
   },
   {
     names: "ping ping6 traceroute tracepath mtr",
     ...group(usesNetwork({ values: { text: "-c -i -W -w -t -s -m -I" }, operands: "text" })),
-    examples: {},
+    examples: { "ping -c 1 example.com": ["risk network", "grant ping example.com *"] },
   },
   {
     names: "dig host nslookup whois",
     ...usesNetwork({ values: { read: "-f -k" }, operands: "text" }),
-    examples: {},
+    examples: { "dig -f .env": ["risk network", "read .env"] },
   },
 ];

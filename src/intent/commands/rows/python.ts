@@ -41,7 +41,7 @@ const UV_VALUES = { folder: "--directory", list: "--project", read: "--config-fi
 
 function uvRun(args: Args, does: Does): void {
   const [first = ""] = args.operands;
-  if (args.has("-m")) runsModule(args, does, args.operands);
+  if (args.has("-m")) runsModule(does, args.operands);
   else if (first === "-") runsInline(does, "-");
   else if (args.has("-s") || /\.pyw?$/.test(first)) runsScript(does, args.operands);
   else startThrough(args, does, args.operands);
@@ -78,7 +78,10 @@ export const PYTHON: Row[] = [
       values: { text: "--python --proxy --timeout --retries", write: "--log" },
       subcommands: PIP,
     }),
-    examples: {},
+    examples: {
+      "pip install -r notes.txt": ["risk code", "risk network", "read notes.txt", "grant pip install *"],
+      "pip install --user x": ["risk code", "risk network", "risk system"],
+    },
   },
   {
     names: "uv",
@@ -90,10 +93,11 @@ export const PYTHON: Row[] = [
       subcommands: {
         ...PROJECT_MANAGER,
         run: uvRunner,
-        pip: { subcommands: PIP },
-        auth: { subcommands: { token: showsSecret(), login: configures() } },
+        pip: runsCode({ subcommands: PIP }),
+        auth: runsCode({ subcommands: { token: showsSecret(), login: configures() } }),
         cache: group(),
         tool: {
+          risks: ["code"],
           subcommands: {
             run: uvRunner,
             install: installsGlobally(),
@@ -101,12 +105,23 @@ export const PYTHON: Row[] = [
             uninstall: changesSystem(),
           },
         },
-        python: { subcommands: { install: installsGlobally(), uninstall: changesSystem() } },
+        python: { risks: ["code"], subcommands: { install: installsGlobally(), uninstall: changesSystem() } },
       },
     }),
-    examples: {},
+    examples: {
+      "uv --version": [],
+      "uv run --with x pytest -k /a": ["risk code", "sees pytest -k /a", "grant uv run pytest *"],
+      "uv run python -c 1": ["risk code", "risk inline", "sees python -c 1", "grant uv run python -c *"],
+      "uv run a.py": ["risk code", "read a.py", "grant uv run a.py *"],
+      "uv pip install x": ["risk code", "risk network", "grant uv pip install *"],
+      "uv tool install x": ["risk code", "risk network", "risk system"],
+    },
   },
-  { names: "uvx", ...uvRunner, examples: {} },
+  {
+    names: "uvx",
+    ...uvRunner,
+    examples: { "uvx ruff==0.6 check": ["risk code", "sees ruff check", "grant uvx ruff check *"] },
+  },
   {
     names: "poetry pdm hatch pipenv rye pixi",
     ...runsCode({
@@ -116,12 +131,16 @@ export const PYTHON: Row[] = [
       subcommands: {
         ...PROJECT_MANAGER,
         config: {
+          risks: ["code"],
           operands: "text",
           effects: ({ operands }, does) => does.risk(operands.length > 1 ? "configures" : "secret"),
         },
       },
     }),
-    examples: {},
+    examples: {
+      "poetry run pytest": ["risk code", "sees pytest", "grant poetry run pytest *"],
+      "poetry publish": ["risk network", "risk publishes"],
+    },
   },
   {
     names: "pipx",
@@ -132,7 +151,10 @@ export const PYTHON: Row[] = [
         ...each("uninstall ensurepath", changesSystem()),
       },
     }),
-    examples: {},
+    examples: {
+      "pipx run --spec a black": ["risk code", "sees black"],
+      "pipx install x": ["risk code", "risk network", "risk system"],
+    },
   },
   {
     names: "conda mamba micromamba",
@@ -144,27 +166,34 @@ export const PYTHON: Row[] = [
         }),
         ...each("install create update upgrade", installsGlobally()),
         "remove|uninstall": changesSystem(),
-        env: { subcommands: { ...each("create update", installsGlobally()), remove: changesSystem() } },
+        env: {
+          risks: ["code"],
+          subcommands: { ...each("create update", installsGlobally()), remove: changesSystem() },
+        },
         ...each("config init", configures()),
       },
     }),
-    examples: {},
+    examples: { "conda run -n ml pytest": ["risk code", "sees pytest", "grant conda run pytest *"] },
   },
-  { names: "twine flit maturin", ...runsCode({ subcommands: each("upload publish", publishes()) }), examples: {} },
+  {
+    names: "twine flit maturin",
+    ...runsCode({ subcommands: each("upload publish", publishes()) }),
+    examples: { "twine upload": ["risk network", "risk publishes"] },
+  },
   {
     names: "pytest py.test",
     ...withPatterns("-k -m -p -W -o|--override-ini --deselect --ignore-glob"),
-    examples: {},
+    examples: { "pytest tests -k /api": ["risk code", "grant pytest *"] },
   },
   {
     names: "mypy pyright basedpyright black isort flake8 pylint bandit yamllint tox nox",
     ...withPatterns("--exclude --extend-exclude --include -k"),
-    examples: {},
+    examples: { "mypy --exclude /build/": ["risk code", "grant mypy *"] },
   },
   {
     names: "ruff ty pyrefly coverage pre-commit prek",
     ...group(withPatterns("--exclude --extend-exclude --include --omit")),
     operands: ["text", "guess"],
-    examples: {},
+    examples: { "ruff check --fix": ["risk code", "grant ruff check *"] },
   },
 ];

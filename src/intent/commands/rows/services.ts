@@ -74,6 +74,7 @@ const TERRAFORM: Record<string, Usage> = {
   ...each("output show console", showsSecret()),
   login: configures(),
   state: {
+    risks: ["network"],
     subcommands: { ...each("pull show", showsSecret()), ...each("rm mv push replace-provider", deletesRemotely()) },
   },
   workspace: group({ effects: ({ operands }, does) => operands[0] === "delete" && does.risk("overwrites") }),
@@ -88,7 +89,13 @@ export const SERVICES: Row[] = [
       harmlessAlone: "--version",
       effects: aws,
     }),
-    examples: {},
+    examples: {
+      "aws --profile dev logs tail /aws/lambda/f": ["risk network", "grant aws logs tail *"],
+      "aws logs put-log-events --log-events file://.env": ["risk network", "risk publishes", "read .env"],
+      "aws s3 cp .env s3://b/": ["risk network", "risk publishes", "read .env"],
+      "aws ec2 terminate-instances": ["risk network", "risk publishes", "risk overwrites"],
+      "aws secretsmanager get-secret-value": ["risk network", "risk secret"],
+    },
   },
   {
     names: "gcloud az doctl",
@@ -99,7 +106,12 @@ export const SERVICES: Row[] = [
       operands: "guess",
       effects: (args, does) => service(args, does, 0, 5),
     }),
-    examples: {},
+    examples: {
+      "gcloud compute instances list": ["risk network", "grant gcloud compute instances list *"],
+      "gcloud run deploy list": ["risk network", "risk publishes", "grant gcloud run deploy *"],
+      "az group delete -n test": ["risk network", "risk publishes", "risk overwrites"],
+      "gcloud auth print-access-token": ["risk network", "risk publishes", "risk secret"],
+    },
   },
   {
     names:
@@ -114,7 +126,10 @@ export const SERVICES: Row[] = [
         if (args.program === "vercel" && args.operands.length === 0) does.risk("publishes");
       },
     }),
-    examples: {},
+    examples: {
+      "fly status": ["risk code", "risk network"],
+      "vercel --prod": ["risk code", "risk network", "risk publishes"],
+    },
   },
   {
     names: "kubectl oc",
@@ -127,7 +142,13 @@ export const SERVICES: Row[] = [
       riskyWith: { secret: "--raw --flatten", overwrites: "--prune --force" },
       effects: kubectl,
     }),
-    examples: {},
+    examples: {
+      "kubectl -n web get pods": ["risk network", "grant kubectl get *"],
+      "kubectl get secrets": ["risk network", "risk secret"],
+      "kubectl logs -f web": ["risk network"],
+      "kubectl apply -f app.yml": ["risk network", "risk publishes", "read app.yml"],
+      "kubectl delete pod web": ["risk network", "risk publishes", "risk overwrites"],
+    },
   },
   {
     names: "helm",
@@ -143,12 +164,23 @@ export const SERVICES: Row[] = [
         if (args.operands[0] === "get") does.risk("secret");
       },
     }),
-    examples: {},
+    examples: {
+      "helm list": ["risk network"],
+      "helm upgrade web chart -f ci.yml": ["risk network", "risk publishes", "read ci.yml", "grant helm upgrade *"],
+    },
   },
   {
     names: "terraform tofu terragrunt",
     ...runsCode({ values: { folder: "-chdir" }, subcommands: TERRAFORM }),
-    examples: {},
+    examples: {
+      "terraform -chdir=docs plan -out=p": ["risk network", "list docs", "write docs/p"],
+      "terraform apply -destroy": ["risk network", "risk publishes", "risk overwrites"],
+      "terraform fmt": ["risk code"],
+    },
   },
-  { names: "ansible ansible-playbook", ...group(publishes()), examples: {} },
+  {
+    names: "ansible ansible-playbook",
+    ...group(publishes()),
+    examples: { "ansible-playbook site.yml": ["risk network", "risk publishes", "grant ansible-playbook site.yml *"] },
+  },
 ];

@@ -7,6 +7,7 @@ import {
   changesSystem,
   configures,
   deletesRemotely,
+  discardsData,
   each,
   group,
   installs,
@@ -14,6 +15,7 @@ import {
   publishes,
   runner,
   runsCode,
+  runsInlineCode,
   runsTask,
   showsSecret,
   usesNetwork,
@@ -64,10 +66,14 @@ export const TOOLCHAINS: Row[] = [
       values: { text: "--color -Z --config", folder: "-C" },
       subcommands: {
         ...CARGO,
-        ...each("+stable +beta +nightly", { subcommands: CARGO }),
+        ...each("+stable +beta +nightly", runsCode({ subcommands: CARGO })),
       },
     }),
-    examples: {},
+    examples: {
+      "cargo t -p core src": ["risk code", "grant cargo test *"],
+      "cargo +nightly publish": ["risk network", "risk publishes"],
+      "cargo install x": ["risk code", "risk network", "risk system"],
+    },
   },
   {
     names: "rustup",
@@ -76,12 +82,16 @@ export const TOOLCHAINS: Row[] = [
         run: runner({ effects: ({ operands }, does) => does.start(operands.slice(1), { passive: true }) }),
         ...each("install update default self", installsGlobally()),
         ...each("toolchain target component override", {
+          risks: ["code"],
           grantOperands: 1,
           effects: ({ operands }, does) => operands[0] !== "list" && does.risk("system"),
         }),
       },
     }),
-    examples: {},
+    examples: {
+      "rustup run stable cargo test": ["risk code", "sees cargo test"],
+      "rustup target add x": ["risk code", "risk system"],
+    },
   },
   {
     names: "go",
@@ -94,28 +104,40 @@ export const TOOLCHAINS: Row[] = [
         install: installsGlobally({ values: GO_VALUES }),
         mod: group(installs()),
         ...each("work tool", group()),
-        doc: { operands: "text" },
-        env: { riskyWith: { configures: "-w -u" }, operands: "text" },
+        doc: runsCode({ operands: "text" }),
+        env: { risks: ["code"], riskyWith: { configures: "-w -u" }, operands: "text" },
       },
     }),
-    examples: {},
+    examples: {
+      "go test -run /Foo -count=1": ["risk code", "grant go test *"],
+      "go build -o /tmp/x": ["risk code", "write /tmp/x"],
+      "go env -w A=1": ["risk code", "risk configures"],
+    },
   },
   {
     names:
       "gofmt gofumpt goimports staticcheck govulncheck gotestsum rustfmt rubocop rspec phpunit pest phpstan ctest clang-format clang-tidy swiftlint ktlint",
     ...withPatterns("-run -R -E -e|--example --filter"),
-    examples: {},
+    examples: { "rspec -e /api": ["risk code", "grant rspec *"] },
   },
-  { names: "golangci-lint", ...group(runsCode({ operands: ["text", "guess"] })), examples: {} },
+  {
+    names: "golangci-lint",
+    ...group(runsCode({ operands: ["text", "guess"] })),
+    examples: { "golangci-lint run": ["risk code", "grant golangci-lint run *"] },
+  },
   {
     names: "gcc g++ cc c++ clang clang++",
     ...runsCode({
       values: { write: "-o -MF", list: "-I -L -isystem", text: "-D -U -l -x -std", read: "-include" },
       harmlessAlone: "--version -dumpversion -dumpmachine",
     }),
-    examples: {},
+    examples: { "gcc -o out -I docs a.c": ["risk code", "write out", "list docs"] },
   },
-  { names: "rustc javac kotlinc swiftc ghc", ...runsCode({ values: { write: "-o -d --out-dir" } }), examples: {} },
+  {
+    names: "rustc javac kotlinc swiftc ghc",
+    ...runsCode({ values: { write: "-o -d --out-dir" } }),
+    examples: { "rustc -o out a.rs": ["risk code", "write out"] },
+  },
   {
     names: "make gmake",
     ...buildsTargets({
@@ -124,24 +146,39 @@ export const TOOLCHAINS: Row[] = [
       riskyWith: { inline: "-E" },
       harmlessAlone: "-v|--version",
     }),
-    examples: {},
+    examples: {
+      "make -j 4 lint test V=1": ["risk code", "grant make lint test *"],
+      make: ["risk code", "grant make"],
+      "make -C docs deploy": ["risk code", "risk publishes", "list docs"],
+    },
   },
   {
     names: "ninja",
     ...buildsTargets({ values: { folder: "-C", read: "-f", text: "-j -k -l -d" }, harmlessAlone: "--version" }),
-    examples: {},
+    examples: { "ninja -C build all": ["risk code", "list build", "grant ninja all *"] },
   },
-  { names: "task", ...buildsTargets({ values: { folder: "-d|--dir", read: "-t|--taskfile" } }), examples: {} },
-  { names: "rake sbt lein", ...buildsTargets({ values: { folder: "-C", read: "-f|--rakefile" } }), examples: {} },
+  {
+    names: "task",
+    ...buildsTargets({ values: { folder: "-d|--dir", read: "-t|--taskfile" } }),
+    examples: { "task lint -- -v": ["risk code", "grant task lint *"] },
+  },
+  {
+    names: "rake sbt lein",
+    ...buildsTargets({ values: { folder: "-C", read: "-f|--rakefile" } }),
+    examples: { "rake release": ["risk code", "risk publishes"] },
+  },
   {
     names: "mvn mvnw",
     ...buildsTargets({ values: { text: "-D -P -T -pl|--projects -rf", read: "-f|--file -s|--settings" } }),
-    examples: {},
+    examples: { "mvn -pl core clean test": ["risk code", "grant mvn clean test *"] },
   },
   {
     names: "gradle gradlew",
     ...buildsTargets({ values: { text: "--tests -x|--exclude-task -D -P --console", folder: "-p|--project-dir" } }),
-    examples: {},
+    examples: {
+      "gradle test --tests a.B": ["risk code", "grant gradle test *"],
+      "gradle :app:publish": ["risk code", "risk publishes"],
+    },
   },
   {
     names: "just",
@@ -149,7 +186,7 @@ export const TOOLCHAINS: Row[] = [
       stopAtOperand: true,
       values: { folder: "-d|--working-directory", read: "-f|--justfile", text: "--set:2", shell: "-c|--command" },
     }),
-    examples: {},
+    examples: { "just test -f x": ["risk code", "grant just test *"] },
   },
   {
     names: "cmake",
@@ -161,9 +198,16 @@ export const TOOLCHAINS: Row[] = [
       // Its command mode copies, removes and starts anything.
       effects: (args, does) => args.has("-E", "-P") && does.grant("exact"),
     }),
-    examples: {},
+    examples: {
+      "cmake --build build": ["risk code", "write build"],
+      "cmake -E true": ["risk code", "grant cmake -E true"],
+    },
   },
-  { names: "bazel bazelisk buck2", ...group(runsCode({ operands: "text" })), examples: {} },
+  {
+    names: "bazel bazelisk buck2",
+    ...group(runsCode({ operands: "text" })),
+    examples: { "bazel test //a:b": ["risk code", "grant bazel test *"] },
+  },
   {
     names: "dotnet",
     ...runsCode({
@@ -171,17 +215,20 @@ export const TOOLCHAINS: Row[] = [
         test: withPatterns("--filter"),
         ...each("restore add", installs()),
         tool: group(installs({ riskyWith: { system: "-g|--global" } })),
-        nuget: { subcommands: { push: publishes(), delete: deletesRemotely() } },
-        ef: { grantOperands: 2 },
+        nuget: { risks: ["code"], subcommands: { push: publishes(), delete: deletesRemotely() } },
+        ef: runsCode({ grantOperands: 2 }),
         "user-secrets": showsSecret(),
       },
     }),
-    examples: {},
+    examples: {
+      "dotnet test --filter /a": ["risk code", "grant dotnet test *"],
+      "dotnet nuget push": ["risk network", "risk publishes"],
+    },
   },
   {
     names: "swift",
     ...runsCode({ subcommands: { test: withPatterns("--filter --skip"), package: group() } }),
-    examples: {},
+    examples: { "swift package resolve": ["risk code", "grant swift package resolve *"] },
   },
   {
     names: "bundle bundler",
@@ -193,7 +240,7 @@ export const TOOLCHAINS: Row[] = [
         config: configures(),
       },
     }),
-    examples: {},
+    examples: { "bundle exec rake test": ["risk code", "sees rake test", "grant bundle exec rake test *"] },
   },
   {
     names: "gem",
@@ -206,7 +253,7 @@ export const TOOLCHAINS: Row[] = [
         yank: deletesRemotely(),
       },
     }),
-    examples: {},
+    examples: { "gem install x": ["risk code", "risk network", "risk system"] },
   },
   {
     names: "rails",
@@ -217,12 +264,12 @@ export const TOOLCHAINS: Row[] = [
           effects: ({ operands }, does) =>
             operands[0]?.endsWith(".rb") ? runsScript(does, operands) : runsInline(does, "-"),
         },
-        "console|c": { risks: ["inline"] },
+        "console|c": runsInlineCode(),
         ...each("credentials:show credentials:edit", showsSecret()),
-        ...each("db:drop db:reset db:purge", { risks: ["discards"] }),
+        ...each("db:drop db:reset db:purge", discardsData()),
       },
     }),
-    examples: {},
+    examples: { "rails runner 1": ["risk inline"], "rails db:drop": ["risk code", "risk discards"] },
   },
   {
     names: "composer",
@@ -239,7 +286,7 @@ export const TOOLCHAINS: Row[] = [
         config: configures(),
       },
     }),
-    examples: {},
+    examples: { "composer run lint": ["risk code", "grant composer run-script lint *"] },
   },
   {
     names: "mix",
@@ -247,16 +294,20 @@ export const TOOLCHAINS: Row[] = [
       subcommands: {
         ...each("deps.get deps.update", installs()),
         "hex.publish": publishes(),
-        run: { values: { text: "-e|--eval" }, riskyWith: { inline: "-e" }, grantOperands: 1 },
-        ...each("ecto.drop ecto.reset", { risks: ["discards"] }),
+        run: { risks: ["code"], values: { text: "-e|--eval" }, riskyWith: { inline: "-e" }, grantOperands: 1 },
+        ...each("ecto.drop ecto.reset", discardsData()),
       },
     }),
-    examples: {},
+    examples: { "mix test": ["risk code", "grant mix test *"], "mix hex.publish": ["risk network", "risk publishes"] },
   },
   {
     names: "dart flutter",
-    ...runsCode({ subcommands: { pub: { subcommands: { publish: publishes(), global: group(installsGlobally()) } } } }),
-    examples: {},
+    ...runsCode({
+      subcommands: {
+        pub: { risks: ["code", "network"], subcommands: { publish: publishes(), global: group(installsGlobally()) } },
+      },
+    }),
+    examples: { "dart pub get": ["risk code", "risk network", "grant dart pub get *"] },
   },
   {
     names: "brew apt apt-get dnf yum zypper apk port snap flatpak winget choco scoop",
@@ -267,6 +318,9 @@ export const TOOLCHAINS: Row[] = [
         does.risk("system");
       if (!action) does.grant("exact");
     },
-    examples: {},
+    examples: {
+      "brew info jq": ["risk network", "grant brew info *"],
+      "apt-get -y install jq": ["risk network", "risk system"],
+    },
   },
 ];

@@ -8,6 +8,7 @@ const withRisks =
   (...risks: Risk[]) =>
   (usage?: Usage): Usage => ({ risks, noAbbreviations: true, ...usage });
 
+/** A listed subcommand does not inherit its program's risks, so each one starts from one of these. */
 export const runsCode = withRisks("code");
 export const installs = withRisks("code", "network");
 export const installsGlobally = withRisks("code", "network", "system");
@@ -17,12 +18,14 @@ export const usesNetwork = withRisks("network");
 export const configures = withRisks("configures");
 export const showsSecret = withRisks("secret");
 export const changesSystem = withRisks("system");
+export const runsInlineCode = withRisks("inline");
+export const discardsData = withRisks("code", "discards");
 
 /** A tool that runs code, with the options whose values are patterns and names, however much they look like paths. */
 export const withPatterns = (text: Options): Usage => runsCode({ values: { text } });
 
 /** A family of subcommands, of which a grant keeps the one that is named. */
-export const group = (usage?: Usage): Usage => ({ grantOperands: 1, ...usage });
+export const group = (usage?: Usage): Usage => runsCode({ grantOperands: 1, ...usage });
 
 /** One usage for several subcommands that are not each other's aliases. */
 export const each = (names: string, usage: Usage): Record<string, Usage> =>
@@ -74,6 +77,7 @@ export const runner = (usage?: Usage): Usage =>
 
 /** `get` and `list` may print tokens, and the rest change what later commands obey. */
 export const settings: Usage = {
+  risks: ["code"],
   grantOperands: 2,
   operands: "text",
   effects({ operands: [action = "list", key = ""] }, does) {

@@ -13,7 +13,7 @@ const query = (flags: string, text = "", more?: Usage): Usage => ({
   ...more,
 });
 
-const listsOperands: Usage = { operands: undefined, effects: (args, does) => listPathspecs(does, args.operands) };
+const listsOperands: Usage = { effects: (args, does) => listPathspecs(does, args.operands) };
 const printsHash = (_: Args, does: Does) => does.prints(`${PLAIN}\n`);
 
 export const REF_FILTERS = "--contains? --no-contains? --merged? --no-merged?";
@@ -97,6 +97,7 @@ export const QUERIES: Record<string, Usage> = {
   stripspace: query("-s|--strip-comments -c|--comment-lines"),
   "hash-object": query("-w --stdin --no-filters --literally", "-t --path", { operands: "read", effects: printsHash }),
   version: query("--build-options"),
-  help: query("-a|--all -g|--guides -c|--config -m|--man -v|--verbose"),
+  // `man` takes a topic with a slash for a file.
+  help: query("-a|--all -g|--guides -c|--config -m|--man -v|--verbose", "", { operands: "guess" }),
   var: query("-l", "", { effects: (args, does) => args.has("-l") && showsSettings(does) }),
 };

@@ -99,7 +99,7 @@ const stash: Usage = {
 };
 
 const CONFIG_CHANGES = "--add --replace-all --unset --unset-all --rename-section --remove-section -e|--edit";
-const MAY_HOLD_CREDENTIAL = /url|header|token|pass|secret|key|helper|proxy|insteadof|remote$|^alias\./i;
+const MAY_HOLD_CREDENTIAL = /url|header|auth|token|pass|secret|key|helper|proxy|insteadof|remote$|^alias\./i;
 
 function config(args: Args, does: Does): void {
   const [first = ""] = args.operands;

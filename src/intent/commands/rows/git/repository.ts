@@ -32,7 +32,7 @@ export function fromRoot(does: Does, path: string): string {
 }
 
 const CREDENTIAL =
-  /:\/\/([^/\s@:]*:[^/\s@]+|[\w-]{20,})@|(extraheader|token|pass|password|secret|api-?key)[ \t]*=[ \t]*\S/i;
+  /:\/\/([^/\s@:]*:[^/\s@]+|[\w-]{20,})@|(extraheader|token|pass|password|secret|oauth|(?<!signing)key)[ \t]*=[ \t]*\S/i;
 const MAX_INCLUDE_DEPTH = 3;
 
 /** Settings are mostly dull, so showing them is a risk only where they do hold a credential. */

@@ -20,7 +20,6 @@ const fetch = {
 
 function push({ operands, has }: Args, does: Does): void {
   if (!has("-n")) does.risk("publishes");
-  else does.risk("network");
   if (operands.some((refspec) => /^[+:]/.test(refspec))) does.risk("overwrites");
   reaches(does, "write", operands[0]);
 }
@@ -41,6 +40,7 @@ export const TRANSFER: Record<string, Usage> = {
     effects: (args, does) => (args.has("--get-url") ? showsSettings(does) : fetch.effects(args, does)),
   },
   push: {
+    risks: ["network"],
     flags: "-u|--set-upstream -n|--dry-run -q|--quiet -v|--verbose -4 -6",
     values: { text: "-o|--push-option --repo", shell: "--receive-pack|--exec" },
     riskyWith: { overwrites: "-f|--force --force-with-lease? -d|--delete --mirror --prune" },

@@ -17,7 +17,7 @@ import {
 export const hooks = (usage?: Usage): Usage => ({
   risks: ["code"],
   harmlessAlone: "-h --help",
-  operands: usage?.effects ? undefined : "text",
+  operands: "text",
   ...usage,
 });
 
@@ -67,12 +67,12 @@ function checkout(args: Args, does: Does): void {
   const afterRevision = args.beforeDashes === undefined && !makesBranch ? args.operands.slice(1) : [];
   const words = withListed(args, makesBranch ? [] : [...new Set([...pathspecsAmong(args, does), ...afterRevision])]);
   if (words.length > 0) discards(does, words);
-  else does.risk("code");
 }
 
 /** Taking changes out of the index undoes `git add` and leaves every file as it is. */
 function reset(args: Args, does: Does): void {
-  const paths = pathspecsAmong(args, does).filter(isKnown);
+  // `:/text` names a commit by its message.
+  const paths = pathspecsAmong(args, does).filter((word) => isKnown(word) && !word.startsWith(":/"));
   const revisions = args.operands.filter((word) => word !== "HEAD" && !paths.includes(word));
   if (revisions.length > 0 && !args.has("--hard")) does.risk("code");
   listPathspecs(does, paths);
@@ -125,6 +125,7 @@ export const WORKTREE: Record<string, Usage> = {
     effects: (args, does) => readPathspecs(does, args.operands),
   }),
   checkout: {
+    risks: ["code"],
     flags: "-q|--quiet -t|--track? -d|--detach -l -m|--merge --ours --theirs",
     values: { text: "-b -B --orphan --conflict", read: FROM_FILE },
     riskyWith: { discards: "-f|--force -p|--patch -B" },
