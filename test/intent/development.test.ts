@@ -1,0 +1,56 @@
+import { expect, test } from "vitest";
+import { DEVELOPMENT_ROWS } from "../../src/intent/commands/rows/development.ts";
+import { effectsOf, FILES, memoryHost } from "../support/effects.ts";
+
+const hostWith = (files) => memoryHost({ ...FILES, ...files });
+const risksOf = (command, host) => effectsOf(command, { host }).filter((line) => line.startsWith("risk "));
+
+const commandsOf = (words, { subcommands }) =>
+  subcommands
+    ? [
+        `${words} unlisted`,
+        ...Object.entries(subcommands).flatMap(([names, usage]) =>
+          commandsOf(`${words} ${names.split("|")[0]}`, usage),
+        ),
+      ]
+    : [`${words} a`];
+
+test("but for git and a local rsync, every use of a development tool has a risk", () => {
+  const commands = DEVELOPMENT_ROWS.filter(({ names }) => names !== "git" && names !== "rsync").flatMap((row) =>
+    row.names.split(" ").flatMap((name) => commandsOf(name, row)),
+  );
+  expect(commands.length).toBeGreaterThan(1000);
+  expect(commands.filter((command) => risksOf(command).length === 0)).toEqual([]);
+});
+
+test.each([
+  ["git status", []],
+  ["git -C src/sub status", []],
+  ["git -C .git log", []],
+  ["git -C /outside status", []],
+  ["git -C bare status", ["risk code"]],
+  ["cd bare/refs && git log", ["risk code"]],
+  ["git -C link log", ["risk code"]],
+  ["touch src/HEAD && git -C src/sub log", ["risk code"]],
+  ["cp -r bare copy && git -C copy log", ["risk code"]],
+  ["ln -s bare/refs new && git -C new log", ["risk code"]],
+  ['cd "$(cat notes.txt)" && git log', ["risk code"]],
+])("a repository that no .git marks may be anyone's: %s", (command, risks) => {
+  const host = hostWith({ "/project/bare/HEAD": "", "/project/bare/refs/keep": "", "/project/link": "->bare/refs" });
+  expect(risksOf(command, host)).toEqual(risks);
+});
+
+const TOKEN_URL = '[remote "origin"]\n\turl = https://me:hunter2@example.com/a.git\n';
+
+test.each([
+  [{ "/project/.git/config": "[remote]\n\turl = ssh://git@example.com/a\n[user]\n\tsigningkey = AB12\n" }, []],
+  [{ "/project/.git/config": TOKEN_URL }, ["risk secret"]],
+  [{ "/home/me/.gitconfig": "[http]\n\textraHeader = Authorization: x\n" }, ["risk secret"]],
+  [{ "/home/me/.gitconfig": "[include]\n\tpath = ~/work.inc\n", "/home/me/work.inc": TOKEN_URL }, ["risk secret"]],
+])("git's settings are secret only if they hold a credential: %j", (files, risks) => {
+  const host = hostWith(files);
+  for (const command of ["git config -l", "git remote -v", "git config remote.origin.url", "git var -l"]) {
+    expect(risksOf(command, host)).toEqual(risks);
+  }
+  expect(risksOf("git config user.name && git remote", host)).toEqual([]);
+});
