@@ -11,7 +11,7 @@ const ASKS = /^\s*(select|with|show|explain|describe|desc|table|\\[dl])/i;
 /** Statements count as changes unless they can be read and plainly only ask. */
 function statements(does: Does, texts: readonly string[]): void {
   const sql = texts.length > 0 ? texts.join(";") : does.stdin;
-  if (!isKnown(sql) || !ASKS.test(sql) || CHANGES.test(sql)) does.risk("publishes");
+  if (!isKnown(sql) || !ASKS.test(sql) || CHANGES.test(sql) || DESTROYS.test(sql)) does.risk("publishes");
   if (DESTROYS.test(sql)) does.risk("overwrites");
   escapes(does, sql);
 }

@@ -1,6 +1,7 @@
 // The rows of the tools that developers work with.
 
 import type { Row } from "../row.ts";
+import { BUILDERS } from "./builders.ts";
 import { CONTAINERS } from "./containers.ts";
 import { DATABASES } from "./databases.ts";
 import { ENVIRONMENTS } from "./environments.ts";
@@ -26,5 +27,6 @@ export const DEVELOPMENT_ROWS: Row[] = [
   ...JAVASCRIPT,
   ...PYTHON,
   ...TOOLCHAINS,
+  ...BUILDERS,
   ...ENVIRONMENTS,
 ];

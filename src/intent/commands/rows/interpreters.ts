@@ -206,7 +206,7 @@ export const INTERPRETERS: Row[] = [
     },
   },
   {
-    names: "lua luajit Rscript julia elixir groovy osascript tclsh guile racket runghc",
+    names: "lua luajit rscript julia elixir groovy osascript tclsh guile racket runghc",
     ...interpreter({ values: { text: "-e|--eval -E -l" }, effects: interprets("-e", "-E") }),
     examples: { "Rscript -e 1": ["risk inline"], "lua a.lua": ["risk code", "read a.lua"] },
   },

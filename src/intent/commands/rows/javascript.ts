@@ -158,7 +158,7 @@ export const JAVASCRIPT: Row[] = [
     }),
     examples: {
       yarn: ["risk code", "risk network"],
-      "yarn workspace web run build": ["risk code", "sees yarn run build", "grant yarn workspace web run build *"],
+      "yarn workspace web run build": ["risk code", "grant yarn workspace web run build *"],
     },
   },
   {
@@ -216,7 +216,7 @@ export const JAVASCRIPT: Row[] = [
   },
   {
     names: "turbo nx lerna changeset",
-    ...runsTask({ values: { text: "-F|--filter --scope", folder: "--cwd" } }),
+    ...runsTask({ values: { text: "-F|--filter --scope", folder: "--cwd" }, operands: "text" }),
     effects(args, does) {
       const task = args.operands.slice(0, args.operands[0] === "run" ? 2 : 1);
       runsTask().effects?.({ ...args, operands: task.slice(-1) }, does);

@@ -4,7 +4,7 @@ import type { Args, Does, Row, Usage } from "../row.ts";
 import { configures, deletesRemotely, each, group, publishes, runsCode, showsSecret, usesNetwork } from "./tooling.ts";
 
 const READS =
-  /^(get|list|ls|describe|show|view|status|diff|checks|check|watch|logs?|tail|read|search|top|explain|history|version|info|whoami|help|events|wait|inspect|verify|trace|head|scan|query|filter|lookup|can-i|api-resources|api-versions|cluster-info|current-context|template|lint|preview|download|clone|checkout|co)(-|$)/;
+  /^(get|list|ls|describe|show|view|status|diff|checks|check|watch|logs?|tail|read|search|top|explain|history|version|info|whoami|help|events|wait|inspect|verify|trace|head|scan|query|filter|lookup|can-i|api-resources|api-versions|cluster-info|current-context|template|lint|preview|print|download|clone|checkout|co)(-|$)/;
 const DELETES = /^(batch-)?(delete|del|rm|rb|remove|destroy|terminate|purge|uninstall|drain|prune|deregister)(-|$)/;
 const CHANGES = /^(create|update|set|add|deploy|apply|start|stop|restart|reset|ssh|scp|put|submit|import|exec)(-|$)/;
 
@@ -24,7 +24,7 @@ const SECRETS =
 
 function service(args: Args, does: Does, from: number, to: number): void {
   byVerb(does, args.operands, from, to);
-  if (args.operands.slice(0, to + 1).some((word) => SECRETS.test(word))) does.risk("secret");
+  if (args.operands.slice(0, to + 1).some((word) => /^[\w:-]+$/.test(word) && SECRETS.test(word))) does.risk("secret");
 }
 
 function aws(args: Args, does: Does): void {
@@ -36,7 +36,8 @@ function aws(args: Args, does: Does): void {
   if (name === "configure") does.risk(/^(get|export-credentials|list)$/.test(operation) ? "secret" : "configures");
   service(args, does, 1, 2);
   if (name !== "s3" || !/^(cp|mv|sync)$/.test(operation)) {
-    for (const word of rest) if (!word.startsWith("/") || does.kind(word)) does.as("guess", word);
+    // Many names of resources look like paths.
+    for (const word of rest) if (does.kind(word)) does.as("guess", word);
     return;
   }
   const [source = "-", target = "-"] = rest;
@@ -110,7 +111,7 @@ export const SERVICES: Row[] = [
       "gcloud compute instances list": ["risk network", "grant gcloud compute instances list *"],
       "gcloud run deploy list": ["risk network", "risk publishes", "grant gcloud run deploy *"],
       "az group delete -n test": ["risk network", "risk publishes", "risk overwrites"],
-      "gcloud auth print-access-token": ["risk network", "risk publishes", "risk secret"],
+      "gcloud auth print-access-token": ["risk network", "risk secret"],
     },
   },
   {

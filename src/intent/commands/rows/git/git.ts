@@ -59,7 +59,7 @@ export const GIT: Row = {
     "git blame -L 1,5 HEAD notes.txt": ["read notes.txt"],
     "git grep -n .env -- src ':!*.ts'": ["read src/{app.js}"],
     "git grep -Oless x notes.txt": ["read notes.txt", "run less", "risk code"],
-    "git ls-files src | xargs cat": ["list src", "read src/{app.js,sub/deep.ts}", "run cat …"],
+    "git ls-files src | xargs cat": ["list src", "read src/{app.js,sub/deep.ts}", "run cat … …"],
     'cat "$(git rev-parse --show-toplevel)/notes.txt"': ["read notes.txt", "run cat /project/notes.txt"],
     "git add -A": [
       "read ./{.env,.gitignore,README.md,docs/guide.md,docs/shortcut,notes.txt,run.sh,src/app.js,src/sub/deep.ts}",

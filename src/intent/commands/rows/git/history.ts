@@ -26,9 +26,9 @@ const DIFF_FLAGS = `${PATCH} ${SUMMARY} -h --help -z -R -a|--text -b|--ignore-sp
   --no-color-moved --no-color-moved-ws --word-diff? --color-words? --check --full-index --abbrev? --no-abbrev
   --pickaxe-all --pickaxe-regex --relative? --no-relative --ignore-cr-at-eol --ignore-space-at-eol --ignore-blank-lines
   --exit-code --no-ext-diff --textconv --no-textconv --ignore-submodules? --no-prefix --default-prefix --no-stat
-  --ita-invisible-in-index --ita-visible-in-index --combined-all-paths --no-diff-merges --diff-merges? --end-of-options`;
+  --ita-invisible-in-index --ita-visible-in-index --combined-all-paths --no-diff-merges --end-of-options`;
 
-const DIFF_VALUES = `-l --diff-filter --diff-algorithm --anchored --stat-width --stat-name-width --stat-graph-width
+const DIFF_VALUES = `-l --diff-merges --diff-filter --diff-algorithm --anchored --stat-width --stat-name-width --stat-graph-width
   --stat-count --color-moved-ws --word-diff-regex --ws-error-highlight --find-object --skip-to --rotate-to --src-prefix
   --dst-prefix --line-prefix --inter-hunk-context --output-indicator-new --output-indicator-old
   --output-indicator-context`;
@@ -166,8 +166,8 @@ export const HISTORY: Record<string, Usage> = {
   "rev-list": log,
   show: { ...log, effects: (args, does) => showsChanges(args, does, !hasAny(args, SUMMARY)) },
   shortlog: {
-    flags: `${WALK_FLAGS} -n|--numbered -s|--summary -e|--email -c|--committer -w? --group? -h --help`,
-    values: { text: WALK_VALUES.replace("-n|", ""), prose: "--grep --author" },
+    flags: `${WALK_FLAGS} -n|--numbered -s|--summary -e|--email -c|--committer -w? -h --help`,
+    values: { text: `${WALK_VALUES.replace("-n|", "")} --group`, prose: "--grep --author" },
     noAbbreviations: true,
     effects: (args, does) => listPathspecs(does, pathspecsAmong(args, does)),
   },

@@ -53,7 +53,8 @@ function move({ operands }: Args, does: Does): void {
     const path = intoFolder
       ? `${target}/${isKnown(source) ? does.host.flavour.path.basename(source) : source}`
       : target;
-    does.write(path, { makes: does.kind(source), sweep: { namesFrom: does.absolute(source) } });
+    const makes = does.kind(source);
+    does.write(path, { makes, sweep: makes === "folder" ? { namesFrom: does.absolute(source) } : undefined });
   }
 }
 
