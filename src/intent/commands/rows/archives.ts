@@ -163,25 +163,41 @@ export const ARCHIVE_ROWS: Row[] = [
     raw: true,
     effects: tar,
     examples: {
-      "tar czf c.tgz --exclude=.env src": [],
-      "tar -cf c.tar -C src .": [],
-      "tar -tf a": [],
-      "tar -xf a -C docs": [],
-      "tar -xOf a --to-command='rm b'": [],
+      "tar czf c.tgz --exclude=sub src": ["read src/{app.js}", "write c.tgz"],
+      "tar -cf c.tar -C src .": ["read src/{app.js,sub/deep.ts}", "write c.tar"],
+      "tar -tf a": ["read a"],
+      "tar -xf a -C docs": ["read a", "risk unpacks", "write docs"],
+      "tar -xOf a --to-command='rm b'": ["read a", "run rm b", "write b"],
     },
   },
-  { names: "zip", raw: true, effects: zip, examples: { "zip -r c src -x '*.env'": [], "zip -m c.zip a": [] } },
+  {
+    names: "zip",
+    raw: true,
+    effects: zip,
+    examples: {
+      "zip -r c src -x '*.ts'": ["read src/{app.js}", "write c.zip"],
+      "zip -m c.zip a": ["read a", "risk removes", "write a", "write c.zip"],
+    },
+  },
   {
     names: "unzip zipinfo",
     raw: true,
     effects: unzip,
-    examples: { "unzip -l a": [], "unzip -o a -d docs": [], "unzip a -l": [] },
+    examples: {
+      "unzip -l a": ["read a"],
+      "unzip -o a -d docs": ["read a", "risk unpacks", "write docs"],
+      "unzip a -l": ["read a", "risk unpacks", "write ."],
+    },
   },
   {
     names: "7z 7za 7zz",
     raw: true,
     effects: sevenZip,
-    examples: { "7z l a": [], "7z x a -odocs": [], "7z a c.7z src": [] },
+    examples: {
+      "7z l a": ["read a"],
+      "7z x a -odocs": ["read a", "risk unpacks", "write docs"],
+      "7z a c.7z src": ["read src/{app.js,sub/deep.ts}", "write c.7z"],
+    },
   },
   {
     names: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd",
@@ -189,6 +205,10 @@ export const ARCHIVE_ROWS: Row[] = [
       -q|--quiet -r|--recursive -t|--test -v|--verbose -z -e --rm`,
     values: { text: "-T|--threads", write: "-o" },
     effects: compress,
-    examples: { "gzip -9 a": [], "gunzip -k a.gz": [], "xz -dc a": [] },
+    examples: {
+      "gzip -9 a": ["read a", "write a", "write a.gz"],
+      "gunzip -k a.gz": ["read a.gz", "write a"],
+      "xz -dc a": ["read a"],
+    },
   },
 ];

@@ -61,7 +61,7 @@ function useAt(tokens: readonly string[], at: number): ScriptUse | undefined {
 }
 
 /** What a program does beyond printing, or nothing if it is not understood. */
-export function readAwk(program: string): ScriptUse[] | undefined {
+function readAwk(program: string): ScriptUse[] | undefined {
   const tokens = tokensOf(program);
   if (!tokens) return undefined;
   const uses: ScriptUse[] = [];
@@ -106,10 +106,10 @@ export const AWK_ROW: Row = {
   stopAtOperand: true,
   effects: awk,
   examples: {
-    "awk -F / '$1 > 5 { print $2 }' n=1 a": [],
-    "awk '{ print > \"b\" }' a": [],
-    "awk 'BEGIN { system(\"rm b\") }'": [],
-    "awk '{ system($0) }' a": [],
-    "awk 'BEGIN { for (k in ENVIRON) print ENVIRON[k] }'": [],
+    "awk -F / '$1 > 5 { print $2 }' n=1 a": ["read a"],
+    "awk '{ print > \"b\" }' a": ["read a", "write b"],
+    "awk 'BEGIN { system(\"rm b\") }'": ["risk removes", "run rm b", "write b"],
+    "awk '{ system($0) }' a": ["read a", "unknown command"],
+    "awk 'BEGIN { for (k in ENVIRON) print ENVIRON[k] }'": ["risk secret"],
   },
 };

@@ -17,7 +17,7 @@ import { TEXT_ROWS } from "./text.ts";
 import { WRAPPER_ROWS } from "./wrappers.ts";
 import { XARGS_ROWS } from "./xargs.ts";
 
-export const BASIC_ROWS: Row[] = [
+const ROWS: Row[] = [
   ...TEXT_ROWS,
   ...INSPECT_ROWS,
   ...SEARCH_ROWS,
@@ -34,3 +34,6 @@ export const BASIC_ROWS: Row[] = [
   ...XARGS_ROWS,
   ...SHELL_ROWS,
 ];
+
+/** None of these loads a project's files to describe itself. */
+export const BASIC_ROWS: Row[] = ROWS.map((row) => ({ harmlessAlone: "--help --version", ...row }));

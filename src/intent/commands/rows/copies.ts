@@ -1,9 +1,13 @@
 // Programs that copy, move or link files.
 
 import { isKnown, NAMES, type Sweep } from "../../effects.ts";
-import { contains } from "../../paths.ts";
+import { contains, locate } from "../../paths.ts";
+import { sweepFiles } from "../../sweep.ts";
 import type { Args, Does, Row } from "../row.ts";
 import { lastName } from "./streams.ts";
+
+/** Past this many links in a copied folder, all of it counts as one. */
+const MAX_LINKS = 50;
 
 type Transfer = { source: string; target: string };
 
@@ -44,6 +48,12 @@ function carry(transfer: Transfer, sweep: Sweep | undefined, keepsLinks: boolean
   const to = path && does.host.disk.link(path);
   if (to) link(to, transfer.target, does);
   else land(transfer, sweep, does);
+  if (!path || to || does.kind(path) !== "folder") return;
+  // The disk does not show the new links yet, so the rest of the call must be told of them.
+  const links: string[] = [];
+  const root = { ...locate(does.host, path, path), written: transfer.target };
+  sweepFiles(does.host, root, { only: { type: "link" } }, ({ written }) => links.push(written));
+  for (const each of links.length > MAX_LINKS ? [transfer.target] : links) does.write(each, { makes: "link" });
 }
 
 function backUp(args: Args, targets: readonly Transfer[], does: Does): void {
@@ -96,14 +106,40 @@ export const COPY_ROWS: Row[] = [
       -T|--no-target-directory -u --update? -v|--verbose -x|--one-file-system -X`,
     values: { text: "-t|--target-directory -S|--suffix --no-preserve --sparse" },
     effects: copy,
-    examples: { "cp a b": [], "cp -t docs a b": [], "cp -r src docs": [], "cp -l a c": [] },
+    examples: {
+      "cp a b": ["read a", "write b"],
+      "cp -t docs a b": ["read a", "read b", "write docs/a", "write docs/b"],
+      "cp -r src build": ["read src/{app.js,sub/deep.ts}", "write build/src/{app.js,sub/deep.ts}"],
+      "cp -l a c": ["read a", "write a", "write c"],
+      "cp -r docs c && cat c/shortcut": [
+        "read c/shortcut",
+        "read docs/{guide.md,shortcut}",
+        "run cat c/shortcut",
+        "unknown path",
+        "write c/shortcut",
+        "write c/{guide.md,shortcut}",
+      ],
+    },
   },
   {
     names: "mv gmv",
     flags: `-b --backup? -f|--force -i|--interactive -n|--no-clobber -T|--no-target-directory -u --update? -v|--verbose`,
     values: { text: "-t|--target-directory -S|--suffix" },
     effects: move,
-    examples: { "mv a docs": [], "mv src lib": [], "mv src /tmp/src": [] },
+    examples: {
+      "mv a docs": ["read a", "write a", "write docs/a"],
+      "mv src lib": [
+        "read src/{app.js,sub/deep.ts}",
+        "write lib/{app.js,sub/deep.ts}",
+        "write src/{app.js,sub/deep.ts}",
+      ],
+      "mv src /tmp/src": [
+        "read src/{app.js,sub/deep.ts}",
+        "risk removes",
+        "write /tmp/src/{app.js,sub/deep.ts}",
+        "write src/{app.js,sub/deep.ts}",
+      ],
+    },
   },
   {
     names: "ln link",
@@ -116,7 +152,11 @@ export const COPY_ROWS: Row[] = [
       backUp(args, transfers, does);
       linkAll(transfers, args.has("-r") || !args.has("-s"), does);
     },
-    examples: { "ln -s ../a docs/c": [], "ln a docs": [], "ln -s ../src": [] },
+    examples: {
+      "ln -s ../a docs/c": ["read a", "write a", "write docs/c"],
+      "ln a docs": ["read a", "write a", "write docs/a"],
+      "ln -s src/sub": ["read src/sub/{deep.ts}", "write src/sub/{deep.ts}", "write sub"],
+    },
   },
   {
     names: "install",
@@ -129,6 +169,6 @@ export const COPY_ROWS: Row[] = [
         land(transfer, undefined, does);
       }
     },
-    examples: { "install -m 755 a docs": [], "install -d c d": [] },
+    examples: { "install -m 755 a docs": ["read a", "write docs/a"], "install -d c d": ["write c", "write d"] },
   },
 ];

@@ -54,11 +54,11 @@ export const DATA_ROWS: Row[] = [
     noAbbreviations: true,
     effects: jq,
     examples: {
-      "jq -r '.env // \"no env\"' a": [],
-      "jq --rawfile x b --arg y /z . a": [],
-      "jq -n env": [],
+      "jq -r '.env // \"no env\"' a": ["read a"],
+      "jq --rawfile x b --arg y /z . a": ["read a", "read b"],
+      "jq -n env": ["risk secret"],
       "jq -n '$ENV.HOME'": [],
-      "jq -n 'import \"a\" as $a; $a'": [],
+      "jq -n 'import \"a\" as $a; $a'": ["unknown path"],
     },
   },
   {
@@ -68,6 +68,11 @@ export const DATA_ROWS: Row[] = [
     values: { text: "-o|--output-format -p|--input-format -I|--indent --expression --arg:2" },
     noAbbreviations: true,
     effects: yq,
-    examples: { "yq -o json .x a": [], "yq -i '.x = 1' a": [], "yq -n 'strenv(TOKEN)'": [], "yq 'load(\"b\")' a": [] },
+    examples: {
+      "yq -o json .x a": ["read a"],
+      "yq -i '.x = 1' a": ["read a", "write a"],
+      "yq -n 'strenv(TOKEN)'": ["risk secret"],
+      "yq 'load(\"b\")' a": ["read a", "unknown path"],
+    },
   },
 ];

@@ -30,7 +30,7 @@ function splitCommands(words: readonly string[]): { own: string[]; commands: Com
   for (const word of words) {
     const [exec, flags, letter, batch, attached]: string[] = (!open && !ended && EXEC.exec(word)) || [];
     if (exec) {
-      const command = { words: attached ? [attached] : [], batch: letter === "X" || Boolean(batch) };
+      const command: Command = { words: attached ? [attached] : [], batch: letter === "X" || Boolean(batch) };
       commands.push(command);
       open = attached ? undefined : command.words;
       if (flags) own.push(`-${flags}`);
@@ -99,10 +99,14 @@ export const FD_ROW: Row = {
   raw: true,
   effects: fd,
   examples: {
-    "fd .env src": [],
-    "fd -e ts -x wc -l": [],
-    "fd -Hx cat {} \\; -E dist": [],
-    "fd -u -tf . src | xargs cat": [],
-    "fd -x cat {.}": [],
+    "fd .env src": ["list src"],
+    "fd -e ts -x wc -l": ["list .", "read ./{src/sub/deep.ts}", "run wc -l …"],
+    "fd -Hx cat {} \\; -E docs": [
+      "list .",
+      "read ./{.env,.git/HEAD,.gitignore,README.md,notes.txt,run.sh,src/app.js,src/sub/deep.ts}",
+      "run cat …",
+    ],
+    "fd -u -tf . src | xargs cat": ["list src", "read src/{app.js,sub/deep.ts}", "run cat … …"],
+    "fd -x cat {.}": ["list .", "run cat …", "unknown path"],
   },
 };

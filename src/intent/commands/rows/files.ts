@@ -57,7 +57,11 @@ export const FILE_ROWS: Row[] = [
       --preserve-root? --no-preserve-root`,
     removes: true,
     effects: (args, does) => remove(args, does, args.has("-r")),
-    examples: { "rm -f a b": [], "rm -fr src": [], "rm -- -r": [] },
+    examples: {
+      "rm -f a b": ["write a", "write b"],
+      "rm -fr src": ["risk removes", "write src/{app.js,sub/deep.ts}"],
+      "rm -- -r": ["write -r"],
+    },
   },
   {
     names: "trash trash-put",
@@ -67,14 +71,19 @@ export const FILE_ROWS: Row[] = [
       const hasFolder = args.operands.some((path) => does.kind(path) === "folder");
       remove(args, does, hasFolder);
     },
-    examples: { "trash a": [], "trash src": [] },
+    examples: { "trash a": ["write a"], "trash src": ["risk removes", "write src/{app.js,sub/deep.ts}"] },
   },
-  { names: "unlink", removes: true, operands: "write", examples: { "unlink a": [], "unlink -- -a": [] } },
+  {
+    names: "unlink",
+    removes: true,
+    operands: "write",
+    examples: { "unlink a": ["write a"], "unlink -- -a": ["write -a"] },
+  },
   {
     names: "rmdir",
     flags: "-p|--parents -v|--verbose --ignore-fail-on-non-empty",
     operands: "write",
-    examples: { "rmdir docs": [], "rmdir -p c/d": [] },
+    examples: { "rmdir docs": ["write docs"], "rmdir -p c/d": ["write c/d"] },
   },
   {
     names: "shred",
@@ -82,7 +91,7 @@ export const FILE_ROWS: Row[] = [
     values: { text: "-n|--iterations -s|--size", read: "--random-source" },
     removes: true,
     operands: "write",
-    examples: { "shred -u a": [], "shred --random-source=b a": [] },
+    examples: { "shred -u a": ["write a"], "shred --random-source=b a": ["read b", "write a"] },
   },
   {
     names: "truncate",
@@ -90,7 +99,7 @@ export const FILE_ROWS: Row[] = [
     values: { text: "-s|--size", list: "-r|--reference" },
     removes: true,
     operands: "write",
-    examples: { "truncate -s 0 a": [], "truncate -r b a": [] },
+    examples: { "truncate -s 0 a": ["write a"], "truncate -r b a": ["list b", "write a"] },
   },
   {
     names: "mkdir",
@@ -99,30 +108,44 @@ export const FILE_ROWS: Row[] = [
     effects({ operands }, does) {
       for (const folder of operands) does.write(folder, { makes: "folder" });
     },
-    examples: { "mkdir -p c/d": [], "mkdir -m 700 c && cp a c": [] },
+    examples: {
+      "mkdir -p c/d": ["write c/d"],
+      "mkdir -m 700 c && cp a c": ["read a", "run cp a c", "write c", "write c/a"],
+    },
   },
   {
     names: "touch mkfifo",
     flags: "-a -c|--no-create -f -h|--no-dereference -m",
     values: { text: "-d|--date -t --time", list: "-r|--reference" },
     operands: "write",
-    examples: { "touch c d": [], "touch -r a c": [] },
+    examples: { "touch c d": ["write c", "write d"], "touch -r a c": ["list a", "write c"] },
   },
   {
     names: "mktemp",
     flags: "-d|--directory -u|--dry-run -q|--quiet -t --tmpdir?",
     values: { text: "-p --suffix" },
     effects: mktemp,
-    examples: { 'cat "$(mktemp)"': [], "mktemp -d docs/c.XXXX": [] },
+    examples: {
+      'cat "$(mktemp)"': ["read /tmp/tmp.…", "run cat /tmp/tmp.…", "write /tmp/tmp.…"],
+      "mktemp -d docs/c.XXXX": ["write docs/c.…"],
+    },
   },
   {
     names: "chmod chown chgrp",
     flags: "-R|--recursive -c|--changes -f|--silent|--quiet -v|--verbose -h -H -L -P -r -w -x -X -s -t",
     values: { list: "--reference" },
     effects: changeAttributes,
-    examples: { "chmod +x a": [], "chmod -x a": [], "chown -R me src": [] },
+    examples: {
+      "chmod +x a": ["write a"],
+      "chmod -x a": ["write a"],
+      "chown -R me src": ["write src/{app.js,sub/deep.ts}"],
+    },
   },
-  { names: "dd", effects: dd, examples: { "dd if=a of=b bs=1k": [], 'dd "$(cat a)"': [] } },
+  {
+    names: "dd",
+    effects: dd,
+    examples: { "dd if=a of=b bs=1k": ["read a", "write b"], 'dd "$(cat a)"': ["read a", "run cat a", "unknown path"] },
+  },
   {
     names: "split",
     flags: "-NUM -d --numeric-suffixes? -x -e|--elide-empty-files -u --verbose",
@@ -137,7 +160,10 @@ export const FILE_ROWS: Row[] = [
       // The letters that it adds could complete a name such as `.git`.
       if (/(^|\/)\.[^/]*$|\.$/.test(prefix)) does.unknown("path", "split completes a hidden name or an extension");
     },
-    examples: { "split -l 9 a part-": [], "split --filter='rm b' a": [] },
+    examples: {
+      "split -l 9 a part-": ["read a", "write part-…"],
+      "split --filter='rm b' a": ["read a", "run rm b", "write b", "write x…"],
+    },
   },
   {
     names: "patch",
@@ -150,7 +176,11 @@ export const FILE_ROWS: Row[] = [
       folder: "-d|--directory",
     },
     effects: patch,
-    examples: { "patch a b": [], "patch -p1 -i b": [], "patch --dry-run -i b": [] },
+    examples: {
+      "patch a b": ["read a", "read b", "risk unpacks", "write a"],
+      "patch -p1 -i b": ["read b", "risk unpacks", "unknown path"],
+      "patch --dry-run -i b": ["read b"],
+    },
   },
   {
     names: "apply_patch applypatch",
@@ -163,8 +193,8 @@ export const FILE_ROWS: Row[] = [
       for (const file of files ?? []) does.as("edit", file);
     },
     examples: {
-      "apply_patch <<'END'\n*** Begin Patch\n*** Delete File: a\n*** End Patch\nEND": [],
-      "cat a | apply_patch": [],
+      "apply_patch <<'END'\n*** Begin Patch\n*** Delete File: a\n*** End Patch\nEND": ["read a", "write a"],
+      "cat a | apply_patch": ["read a", "run cat a", "unknown path"],
     },
   },
   {
@@ -174,7 +204,7 @@ export const FILE_ROWS: Row[] = [
     effects(args, does) {
       for (const file of args.operands.slice(2)) does.as(args.has("-p") ? "read" : "edit", file);
     },
-    examples: { "sd /x /y a": [], "sd -p x y a": [] },
+    examples: { "sd /x /y a": ["read a", "write a"], "sd -p x y a": ["read a"] },
   },
   {
     names: "sad",
@@ -187,12 +217,16 @@ export const FILE_ROWS: Row[] = [
         if (args.has("-k")) does.write(file, { option: "-k" });
       }
     },
-    examples: { "echo a | sad x y": [], "echo a | sad -k x y": [], "cat a | sad x y": [] },
+    examples: {
+      "echo a | sad x y": ["read a", "run echo a"],
+      "echo a | sad -k x y": ["read a", "run echo a", "write a"],
+      "cat a | sad x y": ["read a", "run cat a", "unknown path"],
+    },
   },
   {
     names: "dos2unix unix2dos",
     flags: "-k|--keepdate -q|--quiet -f|--force",
     operands: "edit",
-    examples: { "dos2unix a": [], "unix2dos -k a": [] },
+    examples: { "dos2unix a": ["read a", "write a"], "unix2dos -k a": ["read a", "write a"] },
   },
 ];

@@ -186,11 +186,17 @@ export const FIND_ROW: Row = {
   raw: true,
   effects: find,
   examples: {
-    "find src -name -delete": [],
-    "find src -name '*.tmp' -delete": [],
-    "find src -type f -exec cat {} \\;": [],
-    "find src -name '*.ts' | sort | head | xargs wc -l": [],
-    "find -fprint a": [],
-    "find . -unheard-of": [],
+    "find src -name -delete": ["list src"],
+    "find build -name '*.tmp' -delete": ["list build", "risk removes", "write build/{old.tmp}"],
+    "find src -type f -exec cat {} \\;": ["list src", "read src/{app.js,sub/deep.ts}", "run cat …"],
+    "find src -name '*.ts' | sort | head | xargs wc -l": [
+      "list src",
+      "read src/{sub/deep.ts}",
+      "run head",
+      "run sort",
+      "run wc -l … …",
+    ],
+    "find -fprint a": ["list .", "write a"],
+    "find . -unheard-of": ["list .", "unknown command"],
   },
 };

@@ -55,7 +55,7 @@ export const INSPECT_ROWS: Row[] = [
         --tabsize --width`,
     },
     effects: listOperands,
-    examples: { "ls -lah": [], "ls --color=auto src a": [] },
+    examples: { "ls -lah": ["list ."], "ls --color=auto src a": ["list a", "list src"] },
   },
   {
     names: "eza exa lsd",
@@ -64,7 +64,7 @@ export const INSPECT_ROWS: Row[] = [
       --no-user --no-time --no-permissions --no-filesize`,
     values: { text: "-L|--level --depth -I|--ignore-glob -s|--sort --time-style" },
     effects: listOperands,
-    examples: { "eza -T -L 2 src": [], "eza -la": [] },
+    examples: { "eza -T -L 2 src": ["list src"], "eza -la": ["list ."] },
   },
   {
     names: "tree",
@@ -72,7 +72,7 @@ export const INSPECT_ROWS: Row[] = [
       --dirsfirst --filesfirst --noreport --gitignore --ignore-case --matchdirs`,
     values: { text: "-L -P -I --charset --filelimit --timefmt --sort", write: "-o" },
     effects: listOperands,
-    examples: { "tree -L 2 -I node_modules": [], "tree -o a src": [] },
+    examples: { "tree -L 2 -I node_modules": ["list ."], "tree -o a src": ["list src", "write a"] },
   },
   {
     names: "du",
@@ -80,14 +80,14 @@ export const INSPECT_ROWS: Row[] = [
       -L|--dereference -P -S|--separate-dirs --si -s|--summarize --time? -x|--one-file-system`,
     values: { text: "-B|--block-size -d|--max-depth -t|--threshold -I --exclude", read: "-X|--exclude-from" },
     effects: listOperands,
-    examples: { "du -sh src a": [], "du -d 1": [] },
+    examples: { "du -sh src a": ["list a", "list src"], "du -d 1": ["list ."] },
   },
   {
     names: "df",
     flags: "-a|--all -g -h|--human-readable -H|--si -i|--inodes -k -l|--local -m -P -T|--print-type --total --output?",
     values: { text: "-B|--block-size -t|--type -x|--exclude-type" },
     operands: "list",
-    examples: { "df -h": [], "df -h src": [] },
+    examples: { "df -h": [], "df -h src": ["list src"] },
   },
   {
     names: "stat",
@@ -98,7 +98,7 @@ export const INSPECT_ROWS: Row[] = [
       const isFormat = (word: string) => args.has("-f", "-t") && word.includes("%") && !word.includes("..");
       for (const path of args.operands) if (path[0] === "/" || !isFormat(path)) does.list(path);
     },
-    examples: { "stat -c %s a": [], "stat -f '%z %N' a": [] },
+    examples: { "stat -c %s a": ["list a"], "stat -f '%z %N' a": ["list a"] },
   },
   {
     names: "file",
@@ -107,7 +107,7 @@ export const INSPECT_ROWS: Row[] = [
     values: { text: "-F|--separator -e|--exclude", read: "-f|--files-from" },
     operands: "read",
     effects: (args, does) => readListed(args, does, "-f"),
-    examples: { "file -b a": [], "file -f a": [] },
+    examples: { "file -b a": ["read a"], "file -f a": ["read a", "unknown path"] },
   },
   {
     names: "realpath readlink",
@@ -115,7 +115,7 @@ export const INSPECT_ROWS: Row[] = [
       -s|--strip|--no-symlinks -v -z|--zero`,
     values: { text: "--relative-to --relative-base" },
     operands: "list",
-    examples: { "realpath a": [], "readlink -f a": [] },
+    examples: { "realpath a": ["list a"], "readlink -f a": ["list a"] },
   },
   {
     names: "basename",
@@ -124,7 +124,7 @@ export const INSPECT_ROWS: Row[] = [
     effects(args, does) {
       if (args.operands.length < 3) printName(args, does, (path) => withoutSuffix(lastName(path), args.operands[1]));
     },
-    examples: { "basename /usr/bin/tool": [], 'cat "$(basename src/a.txt .txt)"': [] },
+    examples: { "basename /usr/bin/tool": [], 'cat "$(basename src/a.txt .txt)"': ["read a", "run cat a"] },
   },
   {
     names: "dirname",
@@ -132,7 +132,7 @@ export const INSPECT_ROWS: Row[] = [
     effects(args, does) {
       if (args.operands.length === 1) printName(args, does, folderOf);
     },
-    examples: { 'ls "$(dirname src//a/)"': [], 'ls "$(dirname a)"': [] },
+    examples: { 'ls "$(dirname src//a/)"': ["list src", "run ls src"], 'ls "$(dirname a)"': ["list .", "run ls ."] },
   },
   {
     names: "md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum b3sum shasum cksum sum",
@@ -140,21 +140,21 @@ export const INSPECT_ROWS: Row[] = [
     values: { text: "-a|--algorithm -l|--length" },
     operands: "read",
     effects: (args, does) => readListed(args, does, "-c"),
-    examples: { "shasum -a 256 a": [], "sha256sum -c a": [] },
+    examples: { "shasum -a 256 a": ["read a"], "sha256sum -c a": ["read a", "unknown path"] },
   },
   {
     names: "md5",
     flags: "-p -q -r",
     values: { text: "-s" },
     operands: "read",
-    examples: { "md5 -q a": [], "md5 -s a": [] },
+    examples: { "md5 -q a": ["read a"], "md5 -s a": [] },
   },
   {
     names: "cmp",
     flags: "-b|--print-bytes -l|--verbose -s|--quiet|--silent",
     values: { text: "-i|--ignore-initial -n|--bytes" },
     operands: ["read", "read", "text"],
-    examples: { "cmp -s a b": [], "cmp a b 4 4": [] },
+    examples: { "cmp -s a b": ["read a", "read b"], "cmp a b 4 4": ["read a", "read b"] },
   },
   {
     names: "diff colordiff",
@@ -169,14 +169,18 @@ export const INSPECT_ROWS: Row[] = [
       read: "-X|--exclude-from",
     },
     effects: compare,
-    examples: { "diff -u a b": [], "diff -r -x '*.env' src docs": [], "diff --from-file=a b": [] },
+    examples: {
+      "diff -u a b": ["read a", "read b"],
+      "diff -r -x '*.ts' src build": ["read build/{old.tmp}", "read src/{app.js}"],
+      "diff --from-file=a b": ["read a", "read b"],
+    },
   },
   {
     names: "tokei",
     flags: "-f|--files -C|--compact -v|--verbose -l|--languages --hidden --no-ignore",
     values: { text: "-e|--exclude -o|--output -s|--sort -r|--rsort -t|--type|--types -c|--columns -n|--num-format" },
     effects: listOperands,
-    examples: { "tokei -e dist src": [], tokei: [] },
+    examples: { "tokei -e dist src": ["list src"], tokei: ["list ."] },
   },
   {
     names: "cloc",
@@ -191,7 +195,7 @@ export const INSPECT_ROWS: Row[] = [
       if (!args.operands.every((path) => does.kind(path) === "folder" || /^[\w./-]+$/.test(path))) does.risk("code");
       listOperands(args, does);
     },
-    examples: { "cloc --exclude-dir=dist src": [], "cloc --out=a src": [] },
+    examples: { "cloc --exclude-dir=dist src": ["list src"], "cloc --out=a src": ["list src", "write a"] },
   },
   {
     names: "fselect",
@@ -207,9 +211,9 @@ export const INSPECT_ROWS: Row[] = [
       else does.list(root);
     },
     examples: {
-      "fselect name from src where size gt 1": [],
-      "fselect sha1 from src": [],
-      "fselect name from a, b": [],
+      "fselect name from src where size gt 1": ["list src"],
+      "fselect sha1 from src": ["read src/{app.js,sub/deep.ts}"],
+      "fselect name from a, b": ["unknown path"],
     },
   },
 ];

@@ -162,11 +162,13 @@ export const SEARCH_ROWS: Row[] = [
     },
     effects: grep,
     examples: {
-      "grep -n .env a": [],
-      "grep -e x -f b a": [],
-      "grep -rn x": [],
-      "grep -R --include='*.ts' --exclude-dir=dist x src": [],
-      "grep -rl x src | xargs wc -l": [],
+      "grep -n .env a": ["read a"],
+      "grep -e x -f b a": ["read a", "read b"],
+      "grep -rn x": [
+        "read ./{.env,.git/HEAD,.gitignore,README.md,build/old.tmp,docs/guide.md,notes.txt,run.sh,src/app.js,src/sub/deep.ts}",
+      ],
+      "grep -R --include='*.?s' --exclude-dir=sub x src": ["read src/{app.js}"],
+      "grep -rl x src | xargs wc -l": ["read src/{app.js,sub/deep.ts}", "run wc -l … …"],
     },
   },
   {
@@ -191,12 +193,12 @@ export const SEARCH_ROWS: Row[] = [
     noAbbreviations: true,
     effects: ripgrep,
     examples: {
-      "rg -n x": [],
-      "rg -uu x src": [],
-      "rg -g '*.{js,ts}' -g '!dist/**' x": [],
-      "rg --files -t go src": [],
-      "rg --pre zip x a": [],
-      "echo a | rg x": [],
+      "rg -n x": ["read ./{README.md,docs/guide.md,notes.txt,run.sh,src/app.js,src/sub/deep.ts}"],
+      "rg -uu x src": ["read src/{app.js,sub/deep.ts}"],
+      "rg -g '*.{js,ts,md}' -g '!docs/**' x": ["read ./{README.md,src/app.js,src/sub/deep.ts}"],
+      "rg --files -t ts src": ["list src"],
+      "rg --pre helper x a": ["read a", "risk code", "run helper …", "unknown path"],
+      "echo a | rg x": ["run echo a"],
     },
   },
   {
@@ -221,7 +223,12 @@ export const SEARCH_ROWS: Row[] = [
       const paths = files.length <= Math.min(counts, numbers) ? [...files, "."] : files;
       searchAll(args, does, paths, sweep, "--ignore={}");
     },
-    examples: { "ag x src": [], "ag --hidden --ignore .env x": [] },
+    examples: {
+      "ag x src": ["read src/{app.js,sub/deep.ts}"],
+      "ag --hidden --ignore .env x": [
+        "read ./{.git/HEAD,.gitignore,README.md,build/old.tmp,docs/guide.md,notes.txt,run.sh,src/app.js,src/sub/deep.ts}",
+      ],
+    },
   },
   {
     names: "ack",
@@ -231,10 +238,14 @@ export const SEARCH_ROWS: Row[] = [
     effects(args, does) {
       const names = args.values("--ignore-file").map((filter) => /^is:([\w.-]+)$/.exec(filter)?.[1]);
       const ignored = anyOf(names.flatMap((name) => (name ? { name } : [])));
-      // A project's `.ackrc` can add `--follow`.
-      const sweep = { ...filtered(not(ignored)), followLinks: !args.has("--noenv") };
-      searchAll(args, does, filesOf(args, does), sweep, "--ignore-file=is:{}");
+      if (!args.has("--noenv") && does.kind(".ackrc")) does.unknown("path", "the project's .ackrc adds options");
+      searchAll(args, does, filesOf(args, does), filtered(not(ignored)), "--ignore-file=is:{}");
     },
-    examples: { "ack x src": [], "ack --ignore-file=is:.env x": [] },
+    examples: {
+      "ack x src": ["read src/{app.js,sub/deep.ts}"],
+      "ack --ignore-file=is:.env x": [
+        "read ./{.git/HEAD,.gitignore,README.md,build/old.tmp,docs/guide.md,notes.txt,run.sh,src/app.js,src/sub/deep.ts}",
+      ],
+    },
   },
 ];

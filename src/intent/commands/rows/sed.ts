@@ -5,7 +5,7 @@ import { applyUse, endOfRegex, type ScriptUse, scanner } from "./scripts.ts";
 import { isReadable } from "./streams.ts";
 
 /** What a script does beyond editing its input, or nothing if it is not understood. */
-export function readSed(script: string): ScriptUse[] | undefined {
+function readSed(script: string): ScriptUse[] | undefined {
   const uses: ScriptUse[] = [];
   const text = scanner(script);
 
@@ -85,12 +85,13 @@ function sed(args: Args, does: Does): void {
   const inline = !args.has("-e", "-f");
   if (args.has("-f")) does.unknown("command", "sed's script is in a file");
   applyScript(inline ? (operands[0] ?? "") : args.values("-e").join("\n"), does);
-  if (/[*/]/.test(suffix)) does.unknown("path", "sed puts its backups elsewhere");
+  const elsewhere = /[*/]/.test(suffix);
+  if (elsewhere) does.unknown("path", "sed puts its backups elsewhere");
   for (const file of operands.slice(inline ? 1 : 0)) {
     does.read(file);
     if (args.has("-i")) does.write(file, { option: "-i" });
     // A backup of each name that a sweep finds lies beside a file that is judged already.
-    if (suffix && isReadable(file)) does.write(file + suffix, { option: "-i" });
+    if (suffix && !elsewhere && isReadable(file)) does.write(file + suffix, { option: "-i" });
   }
 }
 
@@ -101,10 +102,10 @@ export const SED_ROW: Row = {
   values: { text: "-e|--expression --line-length", read: "-f|--file" },
   effects: sed,
   examples: {
-    "sed -n '/start/,/end/p' a": [],
-    "sed -i '' 's/w/e/g' a": [],
-    "sed -Ei.bak -e 's/x/y/w b' a": [],
-    "sed '1e rm b' a": [],
-    "sed -f b a": [],
+    "sed -n '/start/,/end/p' a": ["read a"],
+    "sed -i '' 's/w/e/g' a": ["read a", "write a"],
+    "sed -Ei.bak -e 's/x/y/w b' a": ["read a", "write a", "write a.bak", "write b"],
+    "sed '1e rm b' a": ["read a", "risk removes", "run rm b", "write b"],
+    "sed -f b a": ["read a", "read b", "unknown command"],
   },
 };

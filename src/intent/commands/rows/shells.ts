@@ -88,19 +88,19 @@ export const SHELL_ROWS: Row[] = [
     raw: true,
     effects: shell,
     examples: {
-      "bash -euo pipefail -c 'cat \"$1\"' _ a": [],
-      "echo 'cat a' | sh": [],
-      "cat a | sh": [],
-      "bash a": [],
-      "bash -n a": [],
-      "bash --rcfile a -ic ls": [],
+      "bash -euo pipefail -c 'cat \"$1\"' _ a": ["read a", "run cat a"],
+      "echo 'cat a' | sh": ["read a", "run cat a", "run echo cat a"],
+      "cat a | sh": ["read a", "run cat a", "unknown command"],
+      "bash a": ["read a", "risk code"],
+      "bash -n a": ["read a"],
+      "bash --rcfile a -ic ls": ["list .", "run ls", "unknown command"],
     },
   },
   {
     names: "fish csh tcsh nu pwsh powershell cmd xonsh elvish",
     raw: true,
     effects: foreignShell,
-    examples: { "fish -c ls": [], "fish a.fish": [] },
+    examples: { "fish -c ls": ["unknown command"], "fish ./a.fish": ["read a.fish?", "risk code", "write a.fish?"] },
   },
   {
     names: "tmux",
@@ -109,7 +109,11 @@ export const SHELL_ROWS: Row[] = [
     risks: ["system"],
     stopAtOperand: true,
     effects: tmux,
-    examples: { "tmux new -d -s work 'cat a'": [], "tmux ls": [], "tmux send-keys ls Enter": [] },
+    examples: {
+      "tmux new -d -s work 'cat a'": ["read a", "risk system", "run cat a"],
+      "tmux ls": ["risk system"],
+      "tmux send-keys ls Enter": ["risk system", "unknown command"],
+    },
   },
   {
     names: "screen at batch",
@@ -118,6 +122,6 @@ export const SHELL_ROWS: Row[] = [
     effects({ program, operands }, does) {
       if (!/^-(ls|list|l)$/.test(operands.join(" "))) does.unknown("command", `${program} can start any command`);
     },
-    examples: { "screen -ls": [], "at now": [] },
+    examples: { "screen -ls": ["risk system"], "at now": ["risk system", "unknown command"] },
   },
 ];

@@ -45,11 +45,15 @@ export const SYSTEM_ROWS: Row[] = [
     values: { text: "-d|--date -v -f|--file --rfc-3339 -s|--set", list: "-r|--reference" },
     riskyWith: { system: "-s" },
     effects: date,
-    examples: { 'touch "c-$(date +%s)"': [], "date -d yesterday +%D": [], "date -s 10:00": [], "date -f a": [] },
+    examples: {
+      'touch "c-$(date +%s)"': ["run touch c-…", "write c-…"],
+      "date -d yesterday +%D": [],
+      "date -s 10:00": ["risk system"],
+      "date -f a": ["read a"],
+    },
   },
   {
-    names:
-      "sleep yes cal factor locale tty arch uptime free vm_stat sw_vers lscpu groups logname who sync clear getconf",
+    names: "sleep yes cal factor locale tty free vm_stat sw_vers lscpu groups logname sync clear getconf",
     raw: true,
     operands: "text",
     examples: { "sleep 1": [], "free -h": [] },
@@ -66,7 +70,22 @@ export const SYSTEM_ROWS: Row[] = [
     operands: "text",
     examples: { "expr 4 / 2": [], "uname -a": [] },
   },
-  { names: "nproc whoami", raw: true, effects: printPlain, examples: { "nproc --all": [], 'ls "c-$(whoami)"': [] } },
+  {
+    names: "uptime who arch",
+    flags: "-a -b -H -p|--pretty -s|--since -u",
+    effects({ program, operands }, does) {
+      // On macOS arch starts its operands.
+      if (program === "arch") does.start(operands);
+      else for (const file of operands) does.read(file);
+    },
+    examples: { "uptime -p": [], "who a": ["read a"], "arch cat a": ["read a", "run cat a"] },
+  },
+  {
+    names: "nproc whoami",
+    raw: true,
+    effects: printPlain,
+    examples: { "nproc --all": [], 'ls "c-$(whoami)"': ["list c-…", "run ls c-…"] },
+  },
   {
     names: "seq",
     flags: "-NUM -w|--equal-width",
@@ -75,14 +94,14 @@ export const SYSTEM_ROWS: Row[] = [
       const counts = args.operands.every((operand) => /^[\d\x01]+$/.test(operand));
       if (counts && args.options.every(({ names }) => names.includes("-w"))) printPlain(args, does);
     },
-    examples: { "for n in $(seq 3); do touch c$n; done": [], "seq -s / 3": [] },
+    examples: { "for n in $(seq 3); do touch c$n; done": ["run touch c…", "write c…"], "seq -s / 3": [] },
   },
   {
     names: "bc",
     flags: "-l|--mathlib -q|--quiet -s -w",
     values: { text: "-e|--expression" },
     operands: "read",
-    examples: { "bc -l": [], "bc a": [] },
+    examples: { "bc -l": [], "bc a": ["read a"] },
   },
   {
     names: "hostname",
@@ -90,7 +109,7 @@ export const SYSTEM_ROWS: Row[] = [
     effects({ operands }, does) {
       if (operands.length > 0) does.risk("system");
     },
-    examples: { "hostname -s": [], "hostname other": [] },
+    examples: { "hostname -s": [], "hostname other": ["risk system"] },
   },
   {
     names: "printenv",
@@ -98,13 +117,13 @@ export const SYSTEM_ROWS: Row[] = [
     effects({ operands }, does) {
       for (const name of operands.length > 0 ? operands : [undefined]) revealVariable(name, does);
     },
-    examples: { printenv: [], "printenv HOME": [], "printenv HOME API_KEY": [] },
+    examples: { printenv: ["risk secret"], "printenv HOME": [], "printenv HOME API_KEY": ["risk secret"] },
   },
   {
     names: "ps",
     raw: true,
     effects: ps,
-    examples: { "ps -ef": [], "ps aux": [], "ps -o etime -p 1": [], "ps auxe": [] },
+    examples: { "ps -ef": [], "ps aux": [], "ps -o etime -p 1": [], "ps auxe": ["risk secret"] },
   },
   {
     names: "pgrep pidof pstree",
@@ -120,14 +139,14 @@ export const SYSTEM_ROWS: Row[] = [
     effects({ operands }, does) {
       for (const operand of operands) if (!/^\+|^\w*[:@]/.test(operand)) does.list(operand);
     },
-    examples: { "lsof -nP -i :3000": [], "lsof a": [] },
+    examples: { "lsof -nP -i :3000": [], "lsof a": ["list a"] },
   },
   {
     names: "netstat ss",
     flags: "-a -e -i -l -n -o -p -r -s -t -u -v -x -4 -6 -H",
     riskyWith: { system: "-K|--kill" },
     operands: "text",
-    examples: { "ss -tlnp": [], "ss -K": [] },
+    examples: { "ss -tlnp": [], "ss -K": ["risk system"] },
   },
   {
     names: "kill pkill killall",
@@ -142,7 +161,7 @@ export const SYSTEM_ROWS: Row[] = [
       }
       if (program !== "kill") does.grant("exact");
     },
-    examples: { "kill -9 1": [], "kill -0 1": [], "pkill -f ./a": [] },
+    examples: { "kill -9 1": ["risk system"], "kill -0 1": [], "pkill -f ./a": ["risk system"] },
   },
   {
     names: "man apropos whatis",
@@ -155,7 +174,7 @@ export const SYSTEM_ROWS: Row[] = [
         does.risk("code");
       }
     },
-    examples: { "man 1 ls": [], "man ./a": [], "man -P 'rm b' ls": [] },
+    examples: { "man 1 ls": [], "man ./a": ["read a", "risk code"], "man -P 'rm b' ls": ["run rm b", "write b"] },
   },
   {
     names: "open xdg-open",
@@ -163,10 +182,23 @@ export const SYSTEM_ROWS: Row[] = [
     values: { text: "-a -b" },
     risks: ["code"],
     effects: open,
-    examples: { "open a": [], "open https://example.com": [] },
+    examples: {
+      "open notes.txt": ["read notes.txt?", "risk code", "write notes.txt?"],
+      "open https://example.com": ["risk code", "risk network"],
+    },
   },
-  { names: "pbcopy wl-copy", risks: ["system"], operands: "text", examples: { pbcopy: [], "wl-copy a": [] } },
-  { names: "pbpaste wl-paste", risks: ["secret"], operands: "text", examples: { pbpaste: [], "wl-paste": [] } },
+  {
+    names: "pbcopy wl-copy",
+    risks: ["system"],
+    operands: "text",
+    examples: { pbcopy: ["risk system"], "wl-copy a": ["risk system"] },
+  },
+  {
+    names: "pbpaste wl-paste",
+    risks: ["secret"],
+    operands: "text",
+    examples: { pbpaste: ["risk secret"], "wl-paste": ["risk secret"] },
+  },
   {
     names: "systemctl",
     flags: "--user --system -a|--all -l|--full -q|--quiet --no-pager --no-legend --now --failed",
@@ -186,7 +218,7 @@ export const SYSTEM_ROWS: Row[] = [
       "daemon-reload": CHANGES,
       "show-environment": { risks: ["secret"] },
     },
-    examples: { "systemctl status nginx --no-pager": [], "systemctl --user restart web": [] },
+    examples: { "systemctl status nginx --no-pager": [], "systemctl --user restart web": ["risk system"] },
   },
   {
     names: "crontab",
@@ -198,13 +230,13 @@ export const SYSTEM_ROWS: Row[] = [
       if (!args.has("-l", "-r")) does.unknown("command", "a crontab holds commands that run later");
       does.grant("exact");
     },
-    examples: { "crontab -l": [], "crontab a": [] },
+    examples: { "crontab -l": ["risk system"], "crontab a": ["read a", "risk system", "unknown command"] },
   },
   {
     names: "shutdown reboot halt poweroff mount umount mkfs fdisk diskutil launchctl service sysctl renice",
     risks: ["system"],
     operands: "guess",
     effects: (_, does) => does.grant("exact"),
-    examples: { reboot: [], "umount ./a": [] },
+    examples: { reboot: ["risk system"], "umount ./a": ["read a?", "risk system", "write a?"] },
   },
 ];

@@ -18,7 +18,7 @@ export const TEXT_ROWS: Row[] = [
     effects(args, does) {
       if (args.options.length + withoutStdin(args.operands).length === 0) does.prints(does.stdin);
     },
-    examples: { "cat -n a b": [], "cat -- -n": [] },
+    examples: { "cat -n a b": ["read a", "read b"], "cat -- -n": ["read -n"] },
   },
   {
     names: "head tail",
@@ -28,7 +28,7 @@ export const TEXT_ROWS: Row[] = [
     effects(args, does) {
       if (!args.has("-c", "-b", "-v")) passNames(args.operands, does);
     },
-    examples: { "head -20 a": [], "tail -f -n +3 a b": [] },
+    examples: { "head -20 a": ["read a"], "tail -f -n +3 a b": ["read a", "read b"] },
   },
   {
     names: "wc",
@@ -41,7 +41,7 @@ export const TEXT_ROWS: Row[] = [
         does.prints(`${PLAIN}\n`);
       }
     },
-    examples: { "wc -l a": [], "wc --files0-from=a": [] },
+    examples: { "wc -l a": ["read a"], "wc --files0-from=a": ["read a", "unknown path"] },
   },
   {
     names: "sort",
@@ -59,7 +59,11 @@ export const TEXT_ROWS: Row[] = [
       readListed(args, does, "--files0-from");
       if (!args.has("--files0-from", "--debug")) passNames(args.operands, does);
     },
-    examples: { "sort -t / -rnk2 a": [], "sort --out=b a": [], "sort --compress-program=zip a": [] },
+    examples: {
+      "sort -t / -rnk2 a": ["read a"],
+      "sort --out=b a": ["read a", "write b"],
+      "sort --compress-program=packer a": ["read a", "risk code", "run packer …", "unknown path"],
+    },
   },
   {
     names: "uniq",
@@ -69,7 +73,7 @@ export const TEXT_ROWS: Row[] = [
       inputThenOutput(args, does);
       if (!args.has("-c")) passNames(args.operands, does);
     },
-    examples: { "uniq -c a": [], "uniq a b": [] },
+    examples: { "uniq -c a": ["read a"], "uniq a b": ["read a", "write b"] },
   },
   {
     names: "tac",
@@ -79,7 +83,7 @@ export const TEXT_ROWS: Row[] = [
     effects(args, does) {
       if (args.options.length === 0) passNames(args.operands, does);
     },
-    examples: { "tac a": [], "tac -s / a": [] },
+    examples: { "tac a": ["read a"], "tac -s / a": ["read a"] },
   },
   {
     names: "shuf",
@@ -90,21 +94,21 @@ export const TEXT_ROWS: Row[] = [
       for (const file of args.operands) does.read(file);
       passNames(args.operands, does);
     },
-    examples: { "shuf -n 1 a": [], "shuf -e a b -o c": [] },
+    examples: { "shuf -n 1 a": ["read a"], "shuf -e a b -o c": ["write c"] },
   },
   {
     names: "tee",
     flags: "-a|--append -i|--ignore-interrupts -p --output-error?",
     operands: "write",
     effects: (_, does) => does.prints(does.stdin),
-    examples: { "tee -a a b": [], tee: [] },
+    examples: { "tee -a a b": ["write a", "write b"], tee: [] },
   },
   {
     names: "cut",
     flags: "-n -w -s|--only-delimited -z|--zero-terminated --complement",
     values: { text: "-b|--bytes -c|--characters -d|--delimiter -f|--fields --output-delimiter" },
     operands: "read",
-    examples: { "cut -d / -f 1 a": [], "cut -c1-80": [] },
+    examples: { "cut -d / -f 1 a": ["read a"], "cut -c1-80": [] },
   },
   {
     names: "tr",
@@ -121,51 +125,51 @@ export const TEXT_ROWS: Row[] = [
         -l|--join-blank-lines -n|--number-format -s|--number-separator -v|--starting-line-number -w|--number-width`,
     },
     operands: "read",
-    examples: { "nl -ba a": [], "nl -s / a": [] },
+    examples: { "nl -ba a": ["read a"], "nl -s / a": ["read a"] },
   },
   {
     names: "paste",
     flags: "-s|--serial -z|--zero-terminated",
     values: { text: "-d|--delimiters" },
     operands: "read",
-    examples: { "paste a b": [], "paste -sd / a": [] },
+    examples: { "paste a b": ["read a", "read b"], "paste -sd / a": ["read a"] },
   },
   {
     names: "join",
     flags: "-i|--ignore-case -z|--zero-terminated --check-order --nocheck-order --header",
     values: { text: "-a -e -j -o -t -v -1 -2" },
     operands: "read",
-    examples: { "join a b": [], "join -t / -1 2 a b": [] },
+    examples: { "join a b": ["read a", "read b"], "join -t / -1 2 a b": ["read a", "read b"] },
   },
   {
     names: "comm",
     flags: "-1 -2 -3 -i -z|--zero-terminated --check-order --nocheck-order --total",
     values: { text: "--output-delimiter" },
     operands: "read",
-    examples: { "comm -12 a b": [], "comm --total a b": [] },
+    examples: { "comm -12 a b": ["read a", "read b"], "comm --total a b": ["read a", "read b"] },
   },
   {
     names: "column",
     flags: "-t|--table -x|--fillrows -J|--json -L|--keep-empty-lines -d|--table-noheadings -e -n",
     values: { text: "-c|--output-width -s|--separator -o|--output-separator -N|--table-columns -R|--table-right" },
     operands: "read",
-    examples: { "column -t a": [], "column -ts / a": [] },
+    examples: { "column -t a": ["read a"], "column -ts / a": ["read a"] },
   },
   {
     names: "fold fmt",
     flags: "-NUM -b|--bytes -s|--spaces|--split-only -c|--crown-margin -u|--uniform-spacing -m -n",
     values: { text: "-w|--width -g|--goal --prefix" },
     operands: "read",
-    examples: { "fold -sw 80 a": [], "fmt -72 a": [] },
+    examples: { "fold -sw 80 a": ["read a"], "fmt -72 a": ["read a"] },
   },
   {
     names: "expand unexpand",
     flags: "-NUM -i|--initial -a|--all --first-only",
     values: { text: "-t|--tabs" },
     operands: "read",
-    examples: { "expand -t 2 a": [], "unexpand -a a": [] },
+    examples: { "expand -t 2 a": ["read a"], "unexpand -a a": ["read a"] },
   },
-  { names: "rev tsort", operands: "read", examples: { "rev a": [], "tsort a": [] } },
+  { names: "rev tsort", operands: "read", examples: { "rev a": ["read a"], "tsort a": ["read a"] } },
   {
     names: "col",
     flags: "-b -f -h -p -x",
@@ -178,14 +182,14 @@ export const TEXT_ROWS: Row[] = [
     flags: "-a -b -c -d -f -h -i -l -o -s -x -v|--output-duplicates -w|--width?",
     values: { text: "-A|--address-radix -j|--skip-bytes -N|--read-bytes -S -t|--format --endian" },
     operands: "read",
-    examples: { "od -c a": [], "od -An -t x1 a": [] },
+    examples: { "od -c a": ["read a"], "od -An -t x1 a": ["read a"] },
   },
   {
     names: "hexdump hd",
     flags: "-b -c -C|--canonical -d -o -x -v|--no-squeezing",
     values: { text: "-e|--format -n|--length -s|--skip", read: "-f|--format-file" },
     operands: "read",
-    examples: { "hexdump -C -n 64 a": [], "hexdump -f b a": [] },
+    examples: { "hexdump -C -n 64 a": ["read a"], "hexdump -f b a": ["read a", "read b"] },
   },
   {
     names: "xxd",
@@ -193,7 +197,7 @@ export const TEXT_ROWS: Row[] = [
     values: { text: "-c|-cols -g -l|-len -n|-name -o -s|-seek -R" },
     stopAtOperand: true,
     effects: inputThenOutput,
-    examples: { "xxd -l 64 a": [], "xxd -r a b": [] },
+    examples: { "xxd -l 64 a": ["read a"], "xxd -r a b": ["read a", "write b"] },
   },
   {
     names: "strings",
@@ -205,7 +209,7 @@ export const TEXT_ROWS: Row[] = [
         does.read(file.replace(/^@/, ""));
       }
     },
-    examples: { "strings -n 8 a": [], "strings @a": [] },
+    examples: { "strings -n 8 a": ["read a"], "strings @a": ["read a", "unknown path"] },
   },
   {
     names: "base64 base32",
@@ -213,20 +217,20 @@ export const TEXT_ROWS: Row[] = [
     // On GNU `-i` is a flag, and the word after it is read all the same.
     values: { text: "-w|--wrap -b|--break", read: "-i|--input", write: "-o|--output" },
     operands: "read",
-    examples: { "base64 -w0 a": [], "base64 -i a -o b": [] },
+    examples: { "base64 -w0 a": ["read a"], "base64 -i a -o b": ["read a", "write b"] },
   },
   {
     names: "iconv",
     flags: "-c -l|--list -s|--silent --verbose",
     values: { text: "-f|--from-code -t|--to-code", write: "-o|--output" },
     operands: "read",
-    examples: { "iconv -f latin1 -t utf8 a": [], "iconv a -o b": [] },
+    examples: { "iconv -f latin1 -t utf8 a": ["read a"], "iconv a -o b": ["read a", "write b"] },
   },
   {
     names: "zcat gzcat bzcat xzcat zstdcat lz4cat",
     flags: "-f|--force -q|--quiet",
     operands: "read",
-    examples: { "zcat a.gz": [], "xzcat -f a": [] },
+    examples: { "zcat a.gz": ["read a.gz"], "xzcat -f a": ["read a"] },
   },
   {
     names: "less more",
@@ -238,7 +242,7 @@ export const TEXT_ROWS: Row[] = [
         else if (!/^\+(\d*[gG]?|F)$/.test(operand)) does.unknown("command", "the pager is given keys to press");
       }
     },
-    examples: { "less -N +G a": [], "less '+!id' a": [] },
+    examples: { "less -N +G a": ["read a"], "less '+!id' a": ["read a", "unknown command"] },
   },
   {
     names: "bat batcat",
@@ -252,13 +256,13 @@ export const TEXT_ROWS: Row[] = [
       if (operands[0] === "cache") does.risk("configures");
       for (const file of operands) does.read(file);
     },
-    examples: { "bat -p -r 1:9 a": [], "bat --pager 'rm b' a": [] },
+    examples: { "bat -p -r 1:9 a": ["read a"], "bat --pager 'rm b' a": ["read a", "run rm b", "write b"] },
   },
   {
     names: "runiq",
     flags: "-c|--count -i|--invert -s|--statistics",
     values: { text: "-f|--filter" },
     operands: "read",
-    examples: { "runiq a": [], "runiq -f digest a": [] },
+    examples: { "runiq a": ["read a"], "runiq -f digest a": ["read a"] },
   },
 ];

@@ -71,11 +71,11 @@ export const WRAPPER_ROWS: Row[] = [
     stopAtOperand: true,
     effects: env,
     examples: {
-      "env -u A LANG=C cat a": [],
-      "env -C src cat a": [],
-      "env -S 'cat -n' a": [],
-      "env -S '$TOOL a'": [],
-      env: [],
+      "env -u A LANG=C cat a": ["read a", "run cat a"],
+      "env -C src cat a": ["list src", "read src/a", "run cat a"],
+      "env -S 'cat -n' a": ["read a", "run cat -n a"],
+      "env -S '$TOOL a'": ["unknown command"],
+      env: ["risk secret"],
     },
   },
   {
@@ -84,7 +84,10 @@ export const WRAPPER_ROWS: Row[] = [
     values: { text: "-f|--format", write: "-o|--output" },
     stopAtOperand: true,
     effects: startOperands,
-    examples: { "\\time -o b cat a": [], "\\time --odd cat a": [] },
+    examples: {
+      "\\time -o b cat a": ["read a", "run cat a", "write b"],
+      "\\time --odd cat a": ["read a", "risk unclear", "run cat a", "unknown command"],
+    },
   },
   {
     names: "timeout gtimeout",
@@ -92,7 +95,10 @@ export const WRAPPER_ROWS: Row[] = [
     values: { text: "-k|--kill-after -s|--signal" },
     stopAtOperand: true,
     effects: startAfterOne,
-    examples: { "timeout -k 1 5s cat a": [], 'timeout 5 "$(cat a)"': [] },
+    examples: {
+      "timeout -k 1 5s cat a": ["read a", "run cat a"],
+      'timeout 5 "$(cat a)"': ["read a", "run cat a", "unknown command"],
+    },
   },
   {
     names: "nice",
@@ -100,7 +106,10 @@ export const WRAPPER_ROWS: Row[] = [
     values: { text: "-n|--adjustment" },
     stopAtOperand: true,
     effects: startOperands,
-    examples: { "nice -n 5 cat a": [], "nice --odd cat a": [] },
+    examples: {
+      "nice -n 5 cat a": ["read a", "run cat a"],
+      "nice --odd cat a": ["read a", "risk unclear", "run cat a", "unknown command"],
+    },
   },
   {
     names: "ionice",
@@ -109,7 +118,11 @@ export const WRAPPER_ROWS: Row[] = [
     riskyWith: { system: "-p|--pid -P|--pgid -u|--uid" },
     stopAtOperand: true,
     effects: (args, does) => wrap(args, does, args.has("-p", "-P", "-u") ? [] : args.operands),
-    examples: { "ionice -c 3 cat a": [], "ionice -c 3 -p 1": [], "ionice --odd cat a": [] },
+    examples: {
+      "ionice -c 3 cat a": ["read a", "run cat a"],
+      "ionice -c 3 -p 1": ["risk system"],
+      "ionice --odd cat a": ["read a", "risk unclear", "run cat a", "unknown command"],
+    },
   },
   {
     names: "taskset chrt",
@@ -120,27 +133,41 @@ export const WRAPPER_ROWS: Row[] = [
       const hasNumber = /^[\d\x01]/.test(args.operands[0] ?? "") || args.program === "taskset";
       wrap(args, does, args.has("-p") ? [] : args.operands.slice(hasNumber ? 1 : 0));
     },
-    examples: { "taskset -c 0,1 cat a": [], "chrt -p 5 1": [], "chrt --odd 0 cat a": [] },
+    examples: {
+      "taskset -c 0,1 cat a": ["read a", "run cat a"],
+      "chrt -p 5 1": ["risk system"],
+      "chrt --odd 0 cat a": ["read a", "risk unclear", "run cat a", "unknown command"],
+    },
   },
   {
     names: "nohup busybox toybox unbuffer chronic",
     stopAtOperand: true,
     effects: startOperands,
-    examples: { "nohup cat a": [], "busybox cat a": [], 'nohup "$(cat a)"': [] },
+    examples: {
+      "nohup cat a": ["read a", "run cat a"],
+      "busybox cat a": ["read a", "run cat a"],
+      'nohup "$(cat a)"': ["read a", "run cat a", "unknown command"],
+    },
   },
   {
     names: "setsid",
     flags: "-c|--ctty -f|--fork -w|--wait",
     stopAtOperand: true,
     effects: startOperands,
-    examples: { "setsid -w cat a": [], "setsid --odd cat a": [] },
+    examples: {
+      "setsid -w cat a": ["read a", "run cat a"],
+      "setsid --odd cat a": ["read a", "risk unclear", "run cat a", "unknown command"],
+    },
   },
   {
     names: "stdbuf gstdbuf",
     values: { text: "-i|--input -o|--output -e|--error" },
     stopAtOperand: true,
     effects: startOperands,
-    examples: { "stdbuf -oL cat a": [], "stdbuf --odd cat a": [] },
+    examples: {
+      "stdbuf -oL cat a": ["read a", "run cat a"],
+      "stdbuf --odd cat a": ["read a", "risk unclear", "run cat a", "unknown command"],
+    },
   },
   {
     names: "caffeinate",
@@ -148,7 +175,10 @@ export const WRAPPER_ROWS: Row[] = [
     values: { text: "-t -w" },
     stopAtOperand: true,
     effects: startOperands,
-    examples: { "caffeinate -i cat a": [], "caffeinate -z cat a": [] },
+    examples: {
+      "caffeinate -i cat a": ["read a", "run cat a"],
+      "caffeinate -z cat a": ["read a", "risk unclear", "run cat a", "unknown command"],
+    },
   },
   {
     names: "watch",
@@ -160,7 +190,11 @@ export const WRAPPER_ROWS: Row[] = [
       if (args.has("-x")) startOperands(args, does);
       else if (wraps(args, does, args.operands.length > 0)) does.script(args.operands.join(" "));
     },
-    examples: { "watch -n 1 'cat a;' ls": [], "watch -x cat 'a;'": [], 'watch "$(cat a)"': [] },
+    examples: {
+      "watch -n 1 'cat a;' ls": ["list .", "read a", "run cat a", "run ls"],
+      "watch -x cat 'a;'": ["read a;", "run cat a;"],
+      'watch "$(cat a)"': ["read a", "run cat a", "unknown command"],
+    },
   },
   {
     names: "flock",
@@ -176,7 +210,11 @@ export const WRAPPER_ROWS: Row[] = [
       if (first === "-c" || first === "--command") does.script(script);
       else does.start(args.operands.slice(1));
     },
-    examples: { "flock -n lock cat a": [], "flock lock -c 'cat a'": [], 'flock lock -c "$(cat a)"': [] },
+    examples: {
+      "flock -n lock cat a": ["read a", "run cat a", "write lock"],
+      "flock lock -c 'cat a'": ["read a", "run cat a", "write lock"],
+      'flock lock -c "$(cat a)"': ["read a", "run cat a", "unknown command", "write lock"],
+    },
   },
   {
     names: "strace ltrace",
@@ -192,7 +230,10 @@ export const WRAPPER_ROWS: Row[] = [
       startOperands(args, does);
       does.passive(false);
     },
-    examples: { "strace -f -o b cat a": [], "strace -E A=1 cat a": [] },
+    examples: {
+      "strace -f -o b cat a": ["read a", "risk secret", "run cat a", "write b"],
+      "strace --odd cat a": ["read a", "risk secret", "run cat a", "unknown command"],
+    },
   },
   {
     names: "script",
@@ -210,7 +251,11 @@ export const WRAPPER_ROWS: Row[] = [
       else if (words.length > 0) does.start(words[0]?.startsWith("-") ? [UNKNOWN] : words);
       else if (command === undefined) does.script(does.stdin);
     },
-    examples: { "script -qc 'cat a' b": [], "script -q b cat a": [], "cat a | script b": [] },
+    examples: {
+      "script -qc 'cat a' b": ["read a", "run cat a", "write b"],
+      "script -q b cat a": ["read a", "run cat a", "write b"],
+      "cat a | script b": ["read a", "run cat a", "unknown command", "write b"],
+    },
   },
   {
     names: "hyperfine",
@@ -225,14 +270,22 @@ export const WRAPPER_ROWS: Row[] = [
       wraps(args, does, args.operands.length > 0);
       for (const command of args.operands) does.script(command, { stdin: UNKNOWN });
     },
-    examples: { "hyperfine -w 1 'cat a' ls": [], "hyperfine -L tool cat,rm '{tool} a'": [] },
+    examples: {
+      "hyperfine -w 1 'cat a' ls": ["list .", "read a", "run cat a", "run ls"],
+      "hyperfine --shell=fish ls": ["list .", "risk unclear", "run ls", "unknown command"],
+    },
   },
   {
     names: "rtk",
     flags: "-v|--verbose -u|--ultra-compact --skip-env",
     stopAtOperand: true,
     effects: rtk,
-    examples: { "rtk ls src": [], "rtk read a": [], "rtk err 'cat a'": [], 'rtk proxy "$(cat a)"': [] },
+    examples: {
+      "rtk ls src": ["list src", "run ls src"],
+      "rtk read a": ["read a", "run cat a"],
+      "rtk err 'cat a'": ["read a", "run cat a"],
+      'rtk proxy "$(cat a)"': ["read a", "run cat a", "unknown command"],
+    },
   },
   {
     names: "sudo doas",
@@ -242,7 +295,12 @@ export const WRAPPER_ROWS: Row[] = [
     risks: ["privileged"],
     stopAtOperand: true,
     effects: asAnotherUser,
-    examples: { "sudo -u root cat a": [], "sudo -e a": [], "cat a | sudo -s": [], "doas --odd cat a": [] },
+    examples: {
+      "sudo -u root cat a": ["read a", "risk privileged", "run cat a"],
+      "sudo -e a": ["read a", "risk privileged", "write a"],
+      "cat a | sudo -s": ["read a", "risk privileged", "run cat a", "unknown command"],
+      "doas --odd cat a": ["read a", "risk privileged", "run cat a", "unknown command"],
+    },
   },
   {
     names: "su runuser",
@@ -256,7 +314,10 @@ export const WRAPPER_ROWS: Row[] = [
       else does.script(args.values("-c").at(-1) ?? does.stdin, { cwd });
       does.grant("exact");
     },
-    examples: { "su root -c 'cat a'": [], "cat a | su": [] },
+    examples: {
+      "su root -c 'cat a'": ["read a", "risk privileged", "run cat a"],
+      "cat a | su": ["read a", "risk privileged", "run cat a", "unknown command"],
+    },
   },
   {
     names: "chroot",
@@ -269,6 +330,9 @@ export const WRAPPER_ROWS: Row[] = [
       if (words.length > 0) does.start(words);
       else does.script(does.stdin);
     },
-    examples: { "chroot src cat a": [], "cat a | chroot src": [] },
+    examples: {
+      "chroot src cat a": ["list src", "read a", "risk privileged", "run cat a", "unknown path"],
+      "cat a | chroot src": ["list src", "read a", "risk privileged", "run cat a", "unknown command", "unknown path"],
+    },
   },
 ];

@@ -102,12 +102,18 @@ export const XARGS_ROWS: Row[] = [
     stopAtOperand: true,
     effects: xargs,
     examples: {
-      "echo a b | xargs cat": [],
-      "echo a | xargs -I % cp % %.bak": [],
-      "echo a | xargs -J % cp % b": [],
-      "find src -print0 | xargs -0 rm": [],
-      "xargs -a a cat": [],
-      "cat a | xargs env": [],
+      "echo a b | xargs cat": ["read a", "read b", "run cat a b", "run echo a b"],
+      "echo a | xargs -I % cp % %.bak": ["read a", "run cp a a.bak", "run echo a", "write a.bak"],
+      "echo a | xargs -J % cp % b": ["read a", "run cp a b", "run echo a", "write b"],
+      "find src -print0 | xargs -0 rm": [
+        "list src",
+        "risk removes",
+        "run find src -print0",
+        "run rm … …",
+        "write src/{app.js,sub/deep.ts}",
+      ],
+      "xargs -a a cat": ["read a", "run cat …", "unknown path"],
+      "cat a | xargs env": ["read a", "run cat a", "sees env …", "unknown command"],
     },
   },
   {
@@ -118,10 +124,10 @@ export const XARGS_ROWS: Row[] = [
     stopAtOperand: true,
     effects: parallel,
     examples: {
-      "parallel -j 2 cat ::: a b": [],
-      "parallel ::: 'cat a'": [],
-      "find src | parallel wc -l {}": [],
-      "cat a | rust-parallel": [],
+      "parallel -j 2 cat ::: a b": ["read a", "read b", "run cat a", "run cat b"],
+      "parallel ::: 'cat a'": ["read a", "run cat a"],
+      "find src | parallel wc -l {}": ["list src", "read src/{app.js,sub/deep.ts}", "run find src", "run wc -l …"],
+      "cat a | rust-parallel": ["read a", "run cat a", "unknown command"],
     },
   },
   {
@@ -129,7 +135,11 @@ export const XARGS_ROWS: Row[] = [
     flags: "-k|--keep-order -e|--stop-on-error --ordered --dry-run --verbose",
     values: { text: "-j|--jobs -p|--procs -r|--retries|--retry -t|--timeout", read: "-i|--infile" },
     effects: pasting,
-    examples: { "echo a | rush 'cat {}'": [], "echo a | gargs -p 2 'cat {}'": [], "cat a | gargs 'cat {}'": [] },
+    examples: {
+      "echo a | rush 'cat {}'": ["read a", "run cat a", "run echo a"],
+      "echo a | gargs -p 2 'cat {}'": ["read a", "run cat a", "run echo a"],
+      "cat a | gargs 'cat {}'": ["read a", "run cat a", "run cat …", "unknown command", "unknown path"],
+    },
   },
   {
     names: "entr",
@@ -140,6 +150,10 @@ export const XARGS_ROWS: Row[] = [
       if (args.has("-s")) does.script(args.operands[0] ?? "", { args: [UNKNOWN] });
       else does.start(args.operands.map((word) => (word === "/_" ? UNKNOWN : word)));
     },
-    examples: { "entr -r cat a": [], "entr -s 'cat a'": [], "entr /_": [] },
+    examples: {
+      "entr -r cat a": ["read a", "run cat a"],
+      "entr -s 'cat a'": ["read a", "run cat a"],
+      "entr /_": ["unknown command"],
+    },
   },
 ];
