@@ -28,6 +28,7 @@ test.each([
   ["git -C src/sub status", []],
   ["git -C .git log", []],
   ["git -C /outside status", []],
+  ["git -C missing status", []],
   ["git -C bare status", ["risk code"]],
   ["cd bare/refs && git log", ["risk code"]],
   ["git -C link log", ["risk code"]],

@@ -20,7 +20,7 @@ export const BUILDERS: Row[] = [
   },
   {
     names: "ninja",
-    ...buildsTargets({ values: { folder: "-C", read: "-f", text: "-j -k -l -d" }, harmlessAlone: "--version" }),
+    ...buildsTargets({ values: { folder: "-C", read: "-f", text: "-j -k -l -d" } }),
     examples: { "ninja -C build all": ["risk code", "list build", "grant ninja all *"] },
   },
   {
@@ -59,7 +59,6 @@ export const BUILDERS: Row[] = [
     ...runsCode({
       values: { text: "-D -G -t|--target --config --preset", list: "-S", write: "-B --build" },
       riskyWith: { system: "--install" },
-      harmlessAlone: "--version",
       operands: "guess",
       // Its command mode copies, removes and starts anything.
       effects: (args, does) => args.has("-E", "-P") && does.grant("exact"),

@@ -24,12 +24,13 @@ const family = (more?: (args: Args, does: Does) => void): Usage => ({
   harmlessAlone: "--help",
   flags: "-d -w -s -m -r -y",
   values: VALUES,
-  riskyWith: { overwrites: "--clobber --force" },
+
   noAbbreviations: true,
   effects(args, does) {
     if (args.options.length === 1 && args.has("--help")) return;
     byVerb(does, args.operands, 0, 1);
     filters(args, does);
+    if (args.has("--clobber", "--force")) does.risk("overwrites");
     // Checking out runs git's hooks.
     if (/^(checkout|co|clone)$/.test(args.operands[0] ?? "")) does.risk("code");
     more?.(args, does);

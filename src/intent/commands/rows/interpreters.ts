@@ -72,6 +72,7 @@ const TOOL_MODULE = /^(pytest|tox|nox|mypy|pyright|ruff|black|isort|flake8|pylin
 
 export function runsModule(does: Does, [module = "", ...rest]: readonly string[]): void {
   does.risk("code");
+  if (/^(timeit|code|asyncio|pdb)$/.test(module)) does.risk("inline");
   const isManager = MANAGER_MODULE.test(module);
   if (isManager || TOOL_MODULE.test(module)) does.start([module, ...rest], { passive: true });
   else for (const word of rest) does.as("guess", word);
@@ -148,8 +149,7 @@ export const INTERPRETERS: Row[] = [
     },
   },
   {
-    names:
-      "python python2 python3 py pypy pypy3 python2.7 python3.8 python3.9 python3.10 python3.11 python3.12 python3.13 python3.14 python3.15",
+    names: "python python2 python3 py pypy pypy3",
     ...interpreter({
       flags: "-c? -m? -b -B -d -E -i -I -O -P -q -s -S -u -v -x -3",
       values: { text: "-W -X --check-hash-based-pycs" },
@@ -208,7 +208,7 @@ export const INTERPRETERS: Row[] = [
   {
     names: "lua luajit rscript julia elixir groovy osascript tclsh guile racket runghc",
     ...interpreter({ values: { text: "-e|--eval -E -l" }, effects: interprets("-e", "-E") }),
-    examples: { "Rscript -e 1": ["risk inline"], "lua a.lua": ["risk code", "read a.lua"] },
+    examples: { "julia -e 1": ["risk inline"], "lua a.lua": ["risk code", "read a.lua"] },
   },
   {
     names: "java",

@@ -169,7 +169,11 @@ export const JAVASCRIPT: Row[] = [
       harmlessAlone: "-v|--version --revision",
       effects: (args, does) => args.has("-e", "-p") && runsInline(does, "-e"),
       subcommands: {
-        "run|run-script": { ...run, operands: "guess" },
+        "run|run-script": {
+          ...run,
+          operands: "guess",
+          effects: (args, does) => (args.operands[0] === "-" ? runsInline(does, "-") : run.effects?.(args, does)),
+        },
         "install|i": installs(),
         "add|a": installs(),
         x: npx,

@@ -87,7 +87,7 @@ export const SERVICES: Row[] = [
     ...usesNetwork({
       values: { text: "--profile --region --output --query --endpoint-url --color --name --path --exclude --include" },
       riskyWith: { secret: "--with-decryption", overwrites: "--delete" },
-      harmlessAlone: "--version",
+
       effects: aws,
     }),
     examples: {
@@ -178,6 +178,11 @@ export const SERVICES: Row[] = [
       "terraform apply -destroy": ["risk network", "risk publishes", "risk overwrites"],
       "terraform fmt": ["risk code"],
     },
+  },
+  {
+    names: "semantic-release release-it np gh-pages goreleaser",
+    ...publishes({ risks: ["code", "network", "publishes"], grantOperands: 1 }),
+    examples: { "goreleaser release": ["risk code", "risk network", "risk publishes", "grant goreleaser release *"] },
   },
   {
     names: "ansible ansible-playbook",

@@ -241,7 +241,13 @@ export const TOOLCHAINS: Row[] = [
   {
     names: "brew apt apt-get dnf yum zypper apk port snap flatpak winget choco scoop",
     // Whatever is not known to be a question changes the machine.
-    ...usesNetwork({ flags: "-y -q", values: { text: "-o -t" }, grantOperands: 1, operands: ["text", "guess"] }),
+    ...usesNetwork({
+      flags: "-y -q",
+      harmlessAlone: "--version --prefix",
+      values: { text: "-o -t" },
+      grantOperands: 1,
+      operands: ["text", "guess"],
+    }),
     effects({ operands: [action] }, does) {
       if (action && !/^(list|ls|info|show|search|policy|deps|outdated|leaves|doctor|config)$/.test(action))
         does.risk("system");

@@ -15,11 +15,12 @@ export function findRepository(does: Does): Repository {
   const { cwd, host } = does;
   if (cwd === undefined) return { doubtful: true };
   if (does.kind(".git")) return { root: cwd, doubtful: false };
-  // A folder that this very call makes may be a link to a repository, or a copy of one.
-  if (!host.disk.kind(cwd)) return { doubtful: true };
+  const exists = host.disk.kind(cwd) !== undefined;
   const { join, dirname, basename } = host.flavour.path;
   for (let folder = realPath(host, cwd); ; folder = dirname(folder)) {
     if (does.kind(join(folder, ".git"))) return { root: folder, doubtful: false };
+    // A folder that this very call makes may be a link to a repository, or a copy of one.
+    if (!exists && !host.disk.kind(folder) && does.kind(folder)) return { doubtful: true };
     if (does.kind(join(folder, "HEAD"))) return { doubtful: basename(folder) !== ".git" };
     if (folder === dirname(folder)) return { doubtful: false };
   }
