@@ -33,6 +33,7 @@ test.each([
   ["Set-Content a .env", "tee a"],
   ["echo .env | Out-File -Append -FilePath a", "echo .env | tee -a a"],
   ["New-Item -ItemType Directory a", "mkdir a"],
+  ["ni a; md b -Force", "touch a ; mkdir -p b"],
   ["sls .env a.txt", "grep -e '' a.txt"],
   ["gc a | sls x", "cat a | grep -e ''"],
   ["cd D:\\data; pwd", "cd D:/data ; pwd"],
@@ -99,7 +100,7 @@ test.each([
 
 test("a rule can name the cmdlet behind an alias", () => {
   const words = ["Remove-Item", "-Recurse"];
-  expect(intent("RI -r a").effects).toContainEqual(expect.objectContaining({ words, passive: true }));
+  expect(intent("RI -r a").effects).toContainEqual(expect.objectContaining({ words, passive: true, risks: [] }));
 });
 
 test("paths follow the location and Windows' spellings", () => {
@@ -110,4 +111,8 @@ test("the user is shown the text that will run", () => {
   const { command, effects } = intent("type a");
   expect(command).toBe("type a");
   expect(effects.filter((effect) => effect.span)).toEqual([]);
+});
+
+test("a script past the limit is refused", () => {
+  expect(intent("gc a;".repeat(30_000)).effects).toContainEqual(expect.objectContaining({ of: "limit" }));
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { ROWS } from "../../src/intent/commands/rows/index.ts";
 import { shown } from "../../src/intent/effects.ts";
 import { below, POSIX } from "../../src/intent/paths.ts";
 import { intentOf, stepsOf, TOOL_ROWS, undeclaredCommand } from "../../src/intent/tools/intent.ts";
@@ -110,6 +111,24 @@ describe("shells", () => {
     expect(unconfined("bash", { command: "ls" })).toBe(false);
     expect(unconfined("bash", { command: "ls", unconfined: true })).toBe(true);
     expect(unconfined("tmux-bash", { command: "ls" })).toBe(true);
+  });
+
+  test("a declared tool has the effects that bash has, for every program's examples", () => {
+    const declared = aliased("sh", "line");
+    const confined = ({ unconfined: _, ...effect }) => effect;
+    for (const command of ROWS.flatMap(({ examples }) => Object.keys(examples))) {
+      const [, ...ofAlias] = effects({ tool: "sh", input: { line: command } }, host, declared);
+      expect(ofAlias.map(confined), command).toEqual(effects({ tool: "bash", input: { command } }).map(confined));
+    }
+  });
+
+  test("text that may not be for a shell is unknown, not unparseable", () => {
+    expect(notation(effects({ tool: "tmux-bash", input: { command: "it's" } }))).toContain("unknown syntax");
+    for (const call of [
+      { tool: "write_stdin", input: { chars: "it's\n" } },
+      { tool: "custom", input: { command: "it's" } },
+    ])
+      expect(notation(effects(call)).filter((each) => each.startsWith("unknown"))).toEqual(["unknown command"]);
   });
 
   test("only bash gets Pi's prefix", () => {

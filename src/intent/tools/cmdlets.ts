@@ -49,8 +49,9 @@ export const CMDLETS: readonly Cmdlet[] = [
   { names: "Remove-Item ri rm del erase rd rmdir", becomes: "rm", positional: ["Path"], switches: TREE },
   { names: "Copy-Item cpi cp copy", becomes: "cp", positional: ["Path", "Destination"], switches: TREE },
   { names: "Move-Item mi mv move", becomes: "mv", positional: ["Path", "Destination"], switches: { Force: "-f" } },
+  // `mkdir` calls New-Item. The name itself belongs to the row after it.
+  { names: "New-Item mkdir md", becomes: "mkdir", positional: ["Path"], switches: { Force: "-p" } },
   { names: "New-Item ni", becomes: "touch", positional: ["Path"], values: "ItemType Value", switches: { Force: "" } },
-  { names: "mkdir md", becomes: "mkdir", positional: ["Path"], switches: { Force: "-p" } },
   { names: "Set-Content", becomes: "tee", positional: ["Path", "Value"], ...CONTENT },
   { names: "Add-Content ac", becomes: "tee -a", positional: ["Path", "Value"], ...CONTENT },
   {

@@ -1,7 +1,6 @@
 // From a tool call to its effects.
-import type { Declared, Effect, Intent, ToolCall, Use } from "../effects.ts";
+import { type Declared, type Effect, type Intent, type ToolCall, UNKNOWN } from "../effects.ts";
 import type { Host } from "../host.ts";
-import { contains, realPath } from "../paths.ts";
 import { shellIntent } from "../shell/shell.ts";
 import { AGENT_TOOLS } from "./agents.ts";
 import { CONTEXT_TOOLS } from "./context-mode.ts";
@@ -9,8 +8,9 @@ import { FILE_TOOLS } from "./files.ts";
 import { commandArgumentOf, guessed } from "./guess.ts";
 import { MCP_TOOLS, mcpSteps } from "./mcp.ts";
 import { PI_TOOLS } from "./pi.ts";
-import { POWERSHELL, powershell } from "./powershell.ts";
+import { asWritten, POWERSHELL, powershell } from "./powershell.ts";
 import { type Call, type Job, named, type Step, shell, use } from "./row.ts";
+import { skillsRead } from "./skills.ts";
 import { TERMINAL_TOOLS } from "./terminals.ts";
 
 export const TOOL_ROWS = [
@@ -41,10 +41,14 @@ export function intentOf(call: ToolCall, host: Host, declared: Declared): Intent
 }
 
 function run(jobs: Job[], host: Host, declared: Declared): Intent {
-  const intent = shellIntent(jobs, host, declared);
+  let { effects, command } = shellIntent(jobs, host, declared);
+  // Text that may not be meant for a shell is no fault for not parsing, but it could still hide a command.
+  if (jobs.every(({ passive, cwd }) => passive || cwd === UNKNOWN))
+    effects = effects.map((effect) =>
+      effect.kind === "unknown" && effect.of === "syntax" ? { ...effect, of: "command" } : effect,
+    );
   const source = jobs[0]?.source;
-  // The user is shown what will run, and no span points into that.
-  return source ? { command: source, effects: intent.effects.map(({ span: _, ...effect }) => effect) } : intent;
+  return source ? asWritten(source, effects) : { command, effects };
 }
 
 /** What a call does, with its commands not yet read. */
@@ -76,22 +80,4 @@ function knownSteps(call: Call, declared: Declared): Step[] | undefined {
   // Read as bash, PowerShell's backslashes would hide its paths.
   const runs = tool === "powershell" ? powershell : shell;
   return runs(call, input[alias.commandArgument], alias.workdirArgument && input[alias.workdirArgument]);
-}
-
-const realFolders = new WeakMap<Host["skills"], string[]>();
-
-/** A skill is used by reading its files. On routes other than a reading tool, only a rule for skills stops that. */
-function skillsRead(effects: Effect[], host: Host): Use[] {
-  const real = realFolders.get(host.skills) ?? host.skills.map(({ folder }) => realPath(host, folder));
-  realFolders.set(host.skills, real);
-  const uses = new Map<string, Use>();
-  for (const effect of effects) {
-    if (effect.kind !== "read") continue;
-    const { path, tools } = effect;
-    host.skills.forEach(({ name, folder }, index) => {
-      if (contains(host.flavour, real[index] ?? folder, path.real) || contains(host.flavour, folder, path.absolute))
-        uses.set(name, { ...(tools?.includes("read") ? use : named)("skill"), targets: [name] });
-    });
-  }
-  return [...uses.values()];
 }

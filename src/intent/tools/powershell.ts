@@ -1,5 +1,5 @@
 // Plain PowerShell commands and pipelines, as the shell text that does the same.
-import { MAX_COMMAND_LENGTH, TOO_LONG } from "../limits.ts";
+import type { Effect, Intent } from "../effects.ts";
 import { CMDLETS, type Cmdlet, type Piped, PRINTERS, UNTRANSLATED } from "./cmdlets.ts";
 import { type Call, passively, type Step, shell, type ToolRow, unknownCommand, unreadable } from "./row.ts";
 
@@ -205,9 +205,13 @@ function scriptOf(commands: Command[]): { text: string; cmdlets: string; whole: 
 /** Most cmdlets hand on the files that they touch, not text. */
 const output = (cmdlet: string | undefined): Piped => (cmdlet && !cmdlet.startsWith("Get-Content") ? "files" : "text");
 
+/** PowerShell gets its script as one argument, which Windows limits to a quarter of this. */
+const MAX_LENGTH = 128 * 1024;
+const TOO_LONG = "it is over the limit of 128 KB for a PowerShell command";
+
 export function powershell(call: Call, source: unknown, folder?: unknown): Step[] {
   if (typeof source !== "string") return [unreadable("command")];
-  if (source.length > MAX_COMMAND_LENGTH) return [{ kind: "unknown", of: "limit", why: TOO_LONG }];
+  if (source.length > MAX_LENGTH) return [{ kind: "unknown", of: "limit", why: TOO_LONG }];
   const commands = commandsOf(source);
   const { text, cmdlets, whole } = scriptOf(commands.filter((command) => !isBlank(command)));
   const jobs = (command: string) =>
@@ -215,6 +219,17 @@ export function powershell(call: Call, source: unknown, folder?: unknown): Step[
   const byName = passively(jobs(cmdlets));
   if (whole && commands.every(({ plain }) => plain)) return [...jobs(text), ...byName];
   return [unknownCommand("it is more than plain PowerShell commands"), ...passively(jobs(text)), ...byName];
+}
+
+/** The user is shown the script that will run, and no span points into that. */
+export function asWritten(source: string, translated: readonly Effect[]): Intent {
+  const effects = translated.map(({ span: _, ...effect }) =>
+    // A cmdlet's own name, the only kind with a capital, is there for rules. Its translation carries the risks.
+    effect.kind === "run" && effect.passive && /^[A-Z]\w+-\w+$/.test(effect.words[0] ?? "")
+      ? { ...effect, risks: [] }
+      : effect,
+  );
+  return { command: source, effects };
 }
 
 export const POWERSHELL: ToolRow = {

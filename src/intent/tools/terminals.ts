@@ -162,11 +162,15 @@ export const TERMINAL_TOOLS: ToolRow[] = [
     names: ["nu"],
     from: "pi-hashline-readmap",
     // A plain Nushell command reads like bash, which is enough to find one that a rule forbids.
-    does: (input, call) => [
+    // But there `>` and `<` compare.
+    does: ({ command }, call) => [
       use(call.tool, "inline"),
       unknownCommand("it is Nushell"),
-      ...passively(shell(call, input.command)),
+      ...passively(shell(call, typeof command === "string" && command.replace(/ [<>]=?(?= )/g, ""))),
     ],
-    examples: [[{ command: "git push" }, "use nu (inline)", "unknown command", "passive shell git push"]],
+    examples: [
+      [{ command: "git push" }, "use nu (inline)", "unknown command", "passive shell git push"],
+      [{ command: "ls | where size > 1kb" }, "use nu (inline)", "unknown command", "passive shell ls | where size 1kb"],
+    ],
   },
 ];
