@@ -12,7 +12,7 @@ export type Fault = { line?: number; message: string; suggestion: string };
 export type Parsed = { root?: Node; fault?: Fault };
 
 const MAX_DEPTH = 32;
-const MAX_VALUES = 10_000;
+const MAX_VALUES = 50_000;
 
 export function checkLimits(depth: number, values: number): void {
   if (values > MAX_VALUES) throw new RangeError(`it holds more than ${MAX_VALUES} values`);

@@ -31,8 +31,8 @@ export function judgeRun(run: Run, context: Context): Finding | undefined {
 /** A sandbox holds these in check. It cannot tell wanted deleting or publishing from unwanted. */
 const CONFINED: readonly Risk[] = ["code", "inline", "network", "unclear"];
 
-function whyAutoAsks({ risks, env, unconfined }: Run, { policy }: Context): string | undefined {
-  if (policy.sandboxed && !unconfined) return inWords(risks.filter((risk) => !CONFINED.includes(risk)));
+function whyAutoAsks({ risks, env, unconfined }: Run, { sandboxed }: Context): string | undefined {
+  if (sandboxed && !unconfined) return inWords(risks.filter((risk) => !CONFINED.includes(risk)));
   const variables = env?.map((entry) => entry.split("=", 1)[0]).join(", ");
   return inWords(risks) ?? (variables && `sets ${variables}, which can change what it does`);
 }

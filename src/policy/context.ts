@@ -10,6 +10,8 @@ export type Situation = {
   grants?: () => readonly (readonly Grant[])[];
   /** Answer asks with yes, whatever the policy says. */
   autoApprove?: boolean;
+  /** Commands of the `bash` tool run in a working sandbox. */
+  sandboxed?: boolean;
 };
 
 /** One call's judging, with what it has worked out so far. Nothing that depends on the disk outlives it. */

@@ -28,8 +28,6 @@ export type Policy = Declared &
     files: readonly string[];
     /** A config file does not parse, so every call asks under this rule. */
     broken?: Rule;
-    /** Commands of the `bash` tool run in a working sandbox. */
-    sandboxed?: boolean;
     /** This policy with an untrusted project's files added. The stricter of the two verdicts holds. */
     untrusted?: Policy;
   }>;

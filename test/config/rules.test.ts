@@ -180,7 +180,7 @@ describe("a file that cannot be used", () => {
     ["comma expected", '{"a":1 "b":2}'],
     ["does not hold a JSON object", "[]"],
     ["more than 32 levels", `{"a":${"[".repeat(50_000)}`],
-    ["more than 10000 values", `{${'"bash":"ask",'.repeat(20_000)}}`],
+    ["more than 50000 values", `{${'"bash":"ask",'.repeat(60_000)}}`],
     ["limit of 1 MB", `{}${" ".repeat(1_000_000)}`],
     ["not UTF-8", Buffer.from("{}", "utf16le")],
     ["not UTF-8", Buffer.from('{"permission":{"path":{"é":"deny"}}}', "latin1")],
