@@ -2,7 +2,7 @@
 // missing, and blocks every call if the gate does not start.
 
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
+import { createRequire, enableCompileCache } from "node:module";
 import { dirname, join } from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { PiHost } from "./pi/host.ts";
@@ -24,10 +24,18 @@ export default async function start(pi: ExtensionAPI): Promise<void> {
   }
 }
 
-/** Node's own require() is the quickest way into the bundle. A git install has none, as it cannot build. */
+/** Node's own require() is quicker than import(), which Pi routes through its transpiler. */
 function load() {
+  // Compiling is most of the time to start. The `pi` command caches it too, but a program that embeds Pi may not.
+  enableCompileCache?.();
+  const nodeRequire = createRequire(host.entry);
   const bundle = join(root, "dist/extension.js");
-  return existsSync(bundle) ? createRequire(host.entry)(bundle) : import(join(root, "src/pi/extension.ts"));
+  if (existsSync(bundle)) return nodeRequire(bundle);
+
+  // A git install has no bundle, because it cannot build.
+  const source = join(root, "src/pi/extension.ts");
+  const nodeReadsTypeScript = process.features.typescript && !root.includes("node_modules");
+  return nodeReadsTypeScript ? nodeRequire(source) : import(source);
 }
 
 function blockEverything(pi: ExtensionAPI, error: unknown): void {
