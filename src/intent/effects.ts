@@ -53,6 +53,8 @@ export type Use = Common & {
   /** Its names on that surface, the most specific first. A plain tool has only `*`. */
   targets: string[];
   risks: Risk[];
+  /** Why this use steps outside the gate, so that only a person may allow it. */
+  guarded?: string;
   /** Shown to the user. It decides nothing. */
   note?: string;
 };

@@ -8,10 +8,24 @@ import { answer, grantFor } from "./grants.ts";
 import { isStricter } from "./rules.ts";
 import { judgeTouch } from "./touches.ts";
 import type { Action, Finding, Grant, Policy, Verdict } from "./types.ts";
-import { judgeUnknown } from "./unknowns.ts";
+import { guardedFinding, judgeUnknown } from "./unknowns.ts";
 
-export const judge = (call: ToolCall, situation: Situation): Verdict =>
-  stricterOf(situation, (policy) => intentOf(call, situation.host, policy));
+export function judge(call: ToolCall, situation: Situation): Verdict {
+  const leavesSandbox = situation.sandboxed && call.tool === "bash" && call.input.unconfined === true;
+  return stricterOf(situation, (policy) => {
+    const intent = intentOf(call, situation.host, policy);
+    return leavesSandbox ? { ...intent, effects: [OUTSIDE_SANDBOX, ...intent.effects] } : intent;
+  });
+}
+
+const OUTSIDE_SANDBOX: Effect = {
+  kind: "use",
+  surface: "unconfined bash",
+  targets: ["*"],
+  risks: [],
+  passive: true,
+  guarded: "runs outside the sandbox, with all of your rights",
+};
 
 /** The verdict on effects that are already known, such as a subagent's. */
 export const decide = (intent: Intent, situation: Situation): Verdict => stricterOf(situation, () => intent);
@@ -48,7 +62,10 @@ function findingsOf(effect: Effect, context: Context): Finding[] {
   const answered = (finding: Finding | undefined) => (finding ? [answer(finding, context)] : []);
   switch (effect.kind) {
     case "use":
-      return answered(judgeUse(effect, context));
+      return [
+        ...answered(judgeUse(effect, context)),
+        ...(effect.guarded ? [guardedFinding(effect, effect.guarded)] : []),
+      ];
     case "run":
       return answered(judgeRun(effect, context));
     case "unknown":

@@ -11,12 +11,12 @@ const UNPARSEABLE = builtinRule("<unparseable-bash-command>", "ask", "bash");
 const LIMIT = builtinRule("<limit>", "deny", "bash");
 const SELF_PROTECTION = builtinRule("<self-protection>", "ask", "path_write");
 
-export const guardedFinding = (effect: Effect): Finding => ({
+export const guardedFinding = (effect: Effect, why = "changes what configures Pi or this gate"): Finding => ({
   effect,
-  surface: "path_write",
+  surface: SELF_PROTECTION.surface,
   action: "ask",
   rule: SELF_PROTECTION,
-  why: "changes what configures Pi or this gate",
+  why,
   guarded: true,
 });
 
@@ -35,7 +35,7 @@ export function judgeUnknown(effect: Unknown, context: Context): Finding | undef
 function surfacesFor({ of, access, guessed }: Unknown): string[] {
   const directions = access ? [directionOf(access)] : ["read", "write"];
   const surfaces = directions.flatMap((direction) => [`path_${direction}`, `external_directory_${direction}`]);
-  if (access === "write" && !guessed) surfaces.push("write");
+  if (access === "write" && !guessed) surfaces.push("write", "edit");
   return of === "path" ? surfaces : ["bash", ...surfaces];
 }
 
@@ -45,6 +45,6 @@ function rulesThatCouldApply(name: string, effect: Unknown, context: Context): (
   const { rule: specific } = strictestSpecific(surface);
   if (effect.guessed)
     return [specific, name === "bash" || surface.catchAll?.action === "auto" ? undefined : surface.catchAll];
-  const fallback = /^(path|write)/.test(name) ? autoRuleOf(effect, context) : fallbackOf(context.policy);
+  const fallback = /^(path|write|edit)/.test(name) ? autoRuleOf(effect, context) : fallbackOf(context.policy);
   return [specific, surface.catchAll ?? fallback];
 }
