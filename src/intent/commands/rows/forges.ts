@@ -3,7 +3,7 @@
 import { isKnown } from "../../effects.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { byVerb } from "./services.ts";
-import { configures, each, showsSecret, usesNetwork } from "./tooling.ts";
+import { configures, each, readNamed, showsSecret, usesNetwork } from "./tooling.ts";
 
 const VALUES = {
   text: `-R|--repo -q|--jq --json --template -L|--limit --state -A|--author --assignee -l|--label -B|--base -H|--head
@@ -40,22 +40,21 @@ const family = (more?: (args: Args, does: Does) => void): Usage => ({
 const uploads = (first: number) =>
   family(({ operands }, does) => {
     if (!/^(create|new|upload|add|edit)$/.test(operands[0] ?? "")) return;
-    for (const file of operands.slice(first)) if (file !== "-") does.read(file.replace(/#[^/]*$/, ""));
+    for (const file of operands.slice(first)) if (file !== "-") does.read(file.replace(/#[^/#]*$/, ""));
   });
 
-function api(args: Args, does: Does): void {
+/** GraphQL sends even its questions as fields. */
+function sendsChanges(args: Args): boolean {
   const fields = [...args.values("-f"), ...args.values("-F")];
-  for (const field of args.values("-F")) {
-    const file = /^[^=]*=@(.+)/s.exec(field)?.[1];
-    if (file && file !== "-") does.read(file);
-  }
-  const queries = fields.filter((field) => field.startsWith("query="));
-  const onlyAsks =
-    args.operands[0] === "graphql" &&
-    queries.length > 0 &&
-    queries.every((query) => isKnown(query) && !/mutation|^query=@/.test(query));
-  const sends = args.has("--input") || (fields.length > 0 && !onlyAsks);
-  const method = args.values("-X").at(-1)?.toUpperCase() ?? (sends ? "POST" : "GET");
+  const queries = args.operands[0] === "graphql" ? fields.filter((field) => field.startsWith("query=")) : [];
+  if (args.has("--input")) return true;
+  if (queries.length === 0) return fields.length > 0;
+  return queries.some((query) => !isKnown(query) || /mutation|^query=@/.test(query));
+}
+
+function api(args: Args, does: Does): void {
+  readNamed(does, args.values("-F"), /^[^=]*=@(.+)/s);
+  const method = args.values("-X").at(-1)?.toUpperCase() ?? (sendsChanges(args) ? "POST" : "GET");
   if (method !== "GET" && method !== "HEAD") does.risk("publishes");
   if (method === "DELETE") does.risk("overwrites");
   filters(args, does);

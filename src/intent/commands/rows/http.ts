@@ -2,7 +2,7 @@
 
 import { isKnown, UNKNOWN } from "../../effects.ts";
 import type { Args, Does, Row } from "../row.ts";
-import { usesNetwork } from "./tooling.ts";
+import { readNamed, usesNetwork } from "./tooling.ts";
 
 function originOf(url: string): string | undefined {
   const [, scheme = "http", host = ""] = /^(?:([a-z][a-z\d+.-]*):\/\/)?(?:[^/?#\\@]*@)?([^/?#]*)/i.exec(url) ?? [];
@@ -21,14 +21,6 @@ function requests(does: Does, method: string | undefined, sends: boolean): void 
 }
 
 const lastSegment = (url: string): string => url.split(/[?#]/, 1)[0]?.split("/").slice(1).at(-1) || "index.html";
-
-/** Reads the file that the pattern's group finds in each value. */
-function readNamed(does: Does, values: readonly string[], pattern: RegExp): void {
-  for (const value of values) {
-    const file = pattern.exec(value)?.[1];
-    if (file && file !== "-") does.read(file);
-  }
-}
 
 /** curl expands braces and ranges in addresses and uploads by itself. */
 const unglobbed = (path: string): string => path.replace(/[{[].*/s, UNKNOWN);
@@ -61,14 +53,14 @@ function curlWrites(args: Args, does: Does, urls: readonly string[]): void {
   if (args.has("-O", "--remote-name-all")) {
     for (const url of urls) save(args.has("-J") ? UNKNOWN : unglobbed(lastSegment(url)), "-O");
   }
+}
+
+function curlLogs(args: Args, does: Does): void {
   for (const option of ["-D", "-c", "--trace", "--trace-ascii", "--stderr"]) {
     for (const file of args.values(option)) if (file !== "-") does.write(file, { option });
   }
-  for (const [, file = ""] of args
-    .values("-w")
-    .join()
-    .matchAll(/%output\{>*([^}]*)/g))
-    does.write(file, { option: "-w" });
+  const format = args.values("-w").join();
+  for (const [, file = ""] of format.matchAll(/%output\{>*([^}]*)/g)) does.write(file, { option: "-w" });
 }
 
 function curl(args: Args, does: Does): void {
@@ -76,6 +68,7 @@ function curl(args: Args, does: Does): void {
   for (const file of urls.map(localFile)) if (file) does.as(args.has("-T") ? "write" : "read", file);
   curlReads(args, does);
   curlWrites(args, does, urls);
+  curlLogs(args, does);
   const data = args.has(...DATA, "--data-raw", "--data-urlencode") && !args.has("-G");
   requests(does, args.values("-X").at(-1), data || args.has("-F", "--form-string", "-T"));
   grantHosts(does, urls, args.has("-x", "-K", "--resolve", "--connect-to", "--unix-socket"));

@@ -36,11 +36,13 @@ const EXEC_FLAGS = `-y|--yes --no --no-install -q|--quiet -s|--silent --offline 
 const npx = runner({
   flags: EXEC_FLAGS,
   values: { text: "-p|--package -c|--call -w|--workspace --registry --loglevel --node-options", folder: "--prefix" },
+  riskyWith: { network: "-p" },
   effects: execute,
 });
 const pnpx = runner({
   flags: `${EXEC_FLAGS} -c|--shell-mode --parallel`,
   values: { text: "-p|--package --allow-build" },
+  riskyWith: { network: "-p" },
   effects: execute,
 });
 
@@ -94,6 +96,7 @@ export const JAVASCRIPT: Row[] = [
     ...manager({
       flags: "-s|--silent -q|--quiet -y|--yes -D -S -E -f --workspaces|-ws --if-present --json --verbose",
       values: { folder: "-C|--prefix", text: "-w|--workspace --registry --loglevel --tag --omit --include --location" },
+      riskyWith: { system: `${GLOBAL} --location` },
       subcommands: {
         "install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall": installs(),
         "ci|clean-install|ic|install-clean": installs(),
@@ -193,6 +196,7 @@ export const JAVASCRIPT: Row[] = [
     examples: {
       "npx -y tsc@5 --noEmit": ["risk code", "sees tsc --noEmit", "grant npx tsc *"],
       "npx tsx -e 1": ["risk code", "risk inline", "sees tsx -e 1", "grant npx tsx -e *"],
+      "npx @biomejs/biome@2 ci": ["risk code", "sees biome ci", "grant npx @biomejs/biome *"],
       "npx --frobnicate a b": ["risk code", "sees a b", "unknown command"],
     },
   },

@@ -51,18 +51,28 @@ function copy(args: Args, does: Does, sweep: Sweep | undefined): void {
   }
 }
 
+/** Whether the source goes into the target under its own name, rather than onto it. */
+function landsInside(args: Args, does: Does, source: string, target: string): boolean {
+  if (args.program === "rsync") {
+    // With a final slash rsync copies what is in a folder. Without, it makes the target and puts the folder in it.
+    if (/(^|\/)\.?$/.test(source)) return false;
+    if (does.kind(source) === "folder") return true;
+  }
+  return does.kind(target) === "folder" || target.endsWith("/") || args.operands.length > 2;
+}
+
 function receive(args: Args, does: Does, source: string, target: string, sweep: Sweep | undefined): void {
   const remote = hostOf(source);
-  const isFolder = !remote && does.kind(source) === "folder";
-  // With a final slash rsync copies what is in a folder. Without, it makes the target and puts the folder in it.
-  const onlyContents = args.program === "rsync" && /(^|\/)\.?$/.test(source);
-  const nested = does.kind(target) === "folder" || target.endsWith("/") || args.operands.length > 2;
   const name = source.slice(remote?.length).split("/").findLast(Boolean) ?? "";
-  const inside = !onlyContents && (nested || (isFolder && args.program === "rsync"));
-  const path = inside ? `${target}/${remote ? name.replace(/[*?[{].*/s, UNKNOWN) : name}` : target;
-  if (remote && sweep) does.risk("unpacks");
-  const copied = isFolder && sweep ? { ...sweep, namesFrom: does.absolute(source) } : undefined;
-  does.write(path, { sweep: copied, makes: remote ? undefined : does.kind(source) });
+  const pathFor = (entry: string) => (landsInside(args, does, source, target) ? `${target}/${entry}` : target);
+  if (remote) {
+    if (sweep) does.risk("unpacks");
+    does.write(pathFor(name.replace(/[*?[{].*/s, UNKNOWN)));
+    return;
+  }
+  const makes = does.kind(source);
+  const copied = makes === "folder" && sweep ? { ...sweep, namesFrom: does.absolute(source) } : undefined;
+  does.write(pathFor(name), { sweep: copied, makes });
 }
 
 /** The excludes that are plain names. An include may take any of them back. */

@@ -59,6 +59,7 @@ const uvRunner = runner({
     read: "--config-file --env-file --with-requirements",
     guess: "--with-editable -f|--find-links",
   },
+  riskyWith: { network: "-w --from" },
   effects: uvRun,
 });
 
@@ -110,7 +111,7 @@ export const PYTHON: Row[] = [
     }),
     examples: {
       "uv --version": [],
-      "uv run --with x pytest -k /a": ["risk code", "sees pytest -k /a", "grant uv run pytest *"],
+      "uv run --with x pytest -k /a": ["risk code", "risk network", "sees pytest -k /a", "grant uv run pytest *"],
       "uv run python -c 1": ["risk code", "risk inline", "sees python -c 1", "grant uv run python -c *"],
       "uv run a.py": ["risk code", "read a.py", "grant uv run a.py *"],
       "uv pip install x": ["risk code", "risk network", "grant uv pip install *"],

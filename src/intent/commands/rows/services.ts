@@ -1,7 +1,17 @@
 // Clients of remote services. Their commands are too many to list, so the verb tells what one does.
 
 import type { Args, Does, Row, Usage } from "../row.ts";
-import { configures, deletesRemotely, each, group, publishes, runsCode, showsSecret, usesNetwork } from "./tooling.ts";
+import {
+  configures,
+  deletesRemotely,
+  each,
+  group,
+  publishes,
+  readNamed,
+  runsCode,
+  showsSecret,
+  usesNetwork,
+} from "./tooling.ts";
 
 const READS =
   /^(get|list|ls|describe|show|view|status|diff|checks|check|watch|logs?|tail|read|search|top|explain|history|version|info|whoami|help|events|wait|inspect|verify|trace|head|scan|query|filter|lookup|can-i|api-resources|api-versions|cluster-info|current-context|template|lint|preview|print|download|clone|checkout|co)(-|$)/;
@@ -27,39 +37,32 @@ function service(args: Args, does: Does, from: number, to: number): void {
   if (args.operands.slice(0, to + 1).some((word) => /^[\w:-]+$/.test(word) && SECRETS.test(word))) does.risk("secret");
 }
 
-function aws(args: Args, does: Does): void {
-  const [name, operation = "", ...rest] = args.operands;
-  for (const word of [...rest, ...args.options.map(({ value }) => value ?? "")]) {
-    const file = /fileb?:\/\/(.*)/.exec(word)?.[1];
-    if (file) does.read(file);
-  }
-  if (name === "configure") does.risk(/^(get|export-credentials|list)$/.test(operation) ? "secret" : "configures");
-  service(args, does, 1, 2);
-  if (name !== "s3" || !/^(cp|mv|sync)$/.test(operation)) {
-    // Many names of resources look like paths.
-    for (const word of rest) if (does.kind(word)) does.as("guess", word);
-    return;
-  }
-  const [source = "-", target = "-"] = rest;
+function s3Copy(does: Does, [source = "-", target = "-"]: readonly string[]): void {
   if (!/^(s3:|-$)/.test(source)) does.read(source, {});
   if (!/^(s3:|-$)/.test(target)) does.write(target);
 }
 
+function aws(args: Args, does: Does): void {
+  const [name, operation = "", ...rest] = args.operands;
+  readNamed(does, [...rest, ...args.options.map(({ value }) => value ?? "")], /fileb?:\/\/(.*)/);
+  if (name === "configure") does.risk(/^(get|export-credentials|list)$/.test(operation) ? "secret" : "configures");
+  service(args, does, 1, 2);
+  if (/^s3 (cp|mv|sync)$/.test(`${name} ${operation}`)) s3Copy(does, rest);
+  // Many names of resources look like paths.
+  else for (const word of rest.filter((each) => does.kind(each))) does.as("guess", word);
+}
+
 function kubectl(args: Args, does: Does): void {
   const [verb = "", ...rest] = args.operands;
-  if (verb === "config" && !/^(view|get-|current-)/.test(rest[0] ?? "")) does.risk("configures");
-  byVerb(
-    does,
-    args.operands,
-    /^(config|rollout|auth)$/.test(verb) ? 1 : 0,
-    /^(config|rollout|auth)$/.test(verb) ? 2 : 1,
-  );
-  if (verb === "get" && rest.some((word) => /(^|,)secrets?\b/i.test(word))) does.risk("secret");
-  if (verb === "create" && rest[0] === "token") does.risk("secret");
-  if (verb === "cp") for (const word of rest) if (!word.includes(":")) does.as("guess", word);
+  const command = args.operands.join(" ");
+  const verbAt = /^(config|rollout|auth)$/.test(verb) ? 1 : 0;
+  byVerb(does, args.operands, verbAt, verbAt + 1);
+  if (/^config (?!view|get-|current-)/.test(command)) does.risk("configures");
+  if (/^get( .*)?[ ,]secrets?\b|^create token\b/i.test(command)) does.risk("secret");
+  if (verb === "cp") for (const word of rest.filter((each) => !each.includes(":"))) does.as("guess", word);
   // For `logs`, `-f` means to follow.
-  const files = verb === "logs" ? [] : [...args.values("-f"), ...args.values("--from-file")];
-  for (const file of files) if (!/^(-$|https?:)/.test(file)) does.read(file.replace(/^[\w.-]+=/, ""));
+  if (verb !== "logs")
+    readNamed(does, [...args.values("-f"), ...args.values("--from-file")], /^(?!https?:)(?:[\w.-]+=)?(.*)/s);
 }
 
 const TERRAFORM_VALUES = { read: "-var-file", write: "-out", text: "-var -target -replace" };

@@ -68,7 +68,11 @@ export function startThrough(args: Args, does: Does, words: readonly string[], e
     return;
   }
   if (args.unclear) does.unknown("command", `${args.program} has an option that may take the next word as its value`);
-  does.start([program.replace(/(?<=.)(@|[=>~]=|\[)[^/]*$/, ""), ...rest], { passive: true, env });
+  const name = program.replace(/(?<=.)(@|[=>~]=|\[)[^/]{0,100}$/, "");
+  // A scoped package's program is usually its last part, but a grant must not cover another scope.
+  const scoped = /^@[\w.-]+\/([\w.-]+)$/.exec(name)?.[1];
+  does.start([scoped ?? name, ...rest], { passive: true, env });
+  if (scoped) does.grant([name]);
 }
 
 /** It runs its operands as a command, in an environment of its own. */
@@ -85,3 +89,8 @@ export const settings: Usage = {
     else if (action !== "get" || !key || /auth|token|pass|key|url/i.test(key)) does.risk("secret");
   },
 };
+
+/** Reads the file that the pattern's group finds in each value, as in `name=@file`. */
+export function readNamed(does: Does, values: readonly string[], pattern: RegExp): void {
+  for (const value of values) does.as("read", pattern.exec(value)?.[1] ?? "-");
+}

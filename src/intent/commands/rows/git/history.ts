@@ -81,10 +81,11 @@ const belowTop = (does: Does): boolean => (findRepository(does).root ?? does.cwd
 /** Given two paths that are not both in a working tree, `git diff` acts as `--no-index`. */
 function comparesOnDisk(args: Args, does: Does): boolean {
   if (args.has("--no-index")) return true;
-  if (args.operands.length !== 2 || pathspecsAmong(args, does).length === 0) return false;
+  const pair = args.operands.slice(0, 2);
+  if (pair.length < 2 || !pair.every((word) => does.kind(word))) return false;
   const { root } = findRepository(does);
   const inTree = (path: string | undefined) => root && path && contains(does.host.flavour, root, path);
-  return args.operands.every((word) => does.kind(word)) && !args.operands.every((word) => inTree(does.absolute(word)));
+  return !pair.every((word) => inTree(does.absolute(word)));
 }
 
 function showsChanges(args: Args, does: Does, byDefault: boolean): void {

@@ -1,6 +1,8 @@
 // git's operands: revisions, `REV:path`, and pathspecs with their globs and magic.
 
+import { posix } from "node:path";
 import { isKnown, type NameTest, PLAIN, type Sweep, UNKNOWN } from "../../../effects.ts";
+import { escapeGlob } from "../../../wildcard.ts";
 import type { Args, Does } from "../../row.ts";
 import { fromRoot } from "./repository.ts";
 
@@ -8,54 +10,63 @@ export const EVERY_FILE: Sweep = { prune: { name: ".git" } };
 export const UNIGNORED: Sweep = { ...EVERY_FILE, ignoreFiles: [".gitignore"] };
 
 /** A path, and the pattern that picks files under it. */
-type Pathspec = { path: string; glob?: string; excludes: boolean; ignoreCase: boolean };
+type Pathspec = { path: string; glob?: string; ignoreCase: boolean };
 type Selection = { path: string; sweep: Sweep; globbed: boolean };
 
-const WILDCARD = /[*?[\\]/;
+/** Each is tested under each folder. Dropping the rest only makes a sweep wider. */
+const MAX_EXCLUDES = 100;
+
+export const isExclusion = (word: string): boolean => /^:(\([^)]*\bexclude\b|\/*[!^])/.test(word);
+
+/** Other magic, and a path from the top that is not in its shortest form, may leave out less than they seem to. */
+function isPlainExclusion(word: string): boolean {
+  const [, magic, path = ""] = /^:([/!^]+|\((?:(?:exclude|top|icase),?)+\))(.*)/s.exec(word) ?? [];
+  if (!magic || !isExclusion(word)) return false;
+  return /\/|top/.test(magic) ? posix.normalize(path) === path : !/\/\.\.?$/.test(path);
+}
 
 function parsePathspec(does: Does, word: string): Pathspec {
   const [prefix = "", long = "", short = ""] = /^:(?:\(([^)]*)\)|([/!^]*):?)/.exec(word) ?? [];
-  const magic = long.split(",");
-  const ignoreCase = magic.includes("icase");
-  const excludes = magic.includes("exclude") || /[!^]/.test(short);
-  const pattern = word.slice(prefix.length);
-  const wildcard = ignoreCase ? 0 : pattern.search(WILDCARD);
-  const split = wildcard < 0 || !isKnown(pattern) ? pattern.length : pattern.lastIndexOf("/", wildcard) + 1;
+  const ignoreCase = long.includes("icase");
+  const written = word.slice(prefix.length);
+  // git resolves `..` in the text, before it looks at globs or links.
+  const pattern = isKnown(written) ? posix.normalize(written) : written;
+  const open = pattern.search(ignoreCase ? /[^./]/ : /[*?[\\]/);
+  const split = open < 0 || !isKnown(pattern) ? pattern.length : pattern.lastIndexOf("/", open) + 1;
   const path = pattern.slice(0, split);
-  const glob = pattern.slice(split).replaceAll("**/", "*") || undefined;
-  const top = magic.includes("top") || short.includes("/");
-  // Under `glob` a star stops at slashes and under `attr` more must hold, so ours would leave out too much.
-  if (excludes && /glob|attr|literal/.test(long)) return { path: UNKNOWN, excludes, ignoreCase };
-  return { path: top ? fromRoot(does, path) : path || ".", glob, excludes, ignoreCase };
+  const top = long.includes("top") || short.includes("/");
+  return { path: top ? fromRoot(does, path) : path || ".", glob: pattern.slice(split) || undefined, ignoreCase };
 }
 
-const withAllBelow = (path: string, ignoreCase: boolean): NameTest => ({
-  any: [
-    { path, ignoreCase },
-    { path: `${path}/*`, ignoreCase },
-  ],
-});
+/** A pattern also selects the files that are really named so, as `[id]/page.tsx`. */
+function inclusion(glob: string, ignoreCase: boolean): NameTest {
+  const patterns = [glob.replaceAll("**/", "*"), escapeGlob(glob)].map((pattern) => pattern.replace(/\/$/, ""));
+  return { any: patterns.flatMap((path) => [path, `${path}/*`]).map((path) => ({ path, ignoreCase })) };
+}
 
 /** An excluding pathspec as a test on the entries of a folder. None where it cannot be put that way. */
 function exclusion(does: Does, folder: string, { path, glob, ignoreCase }: Pathspec): NameTest[] {
   const from = does.absolute(folder);
   const to = does.absolute(path);
   if (from === undefined || to === undefined) return [];
-  const relative = does.host.flavour.path.relative(from, to).replaceAll("\\", "/");
-  const fromAbove = /^\.\.(\/\.\.)*$/.test(relative) && glob?.startsWith("*");
-  const pattern = [fromAbove ? "" : relative, glob].filter(Boolean).join("/") || "*";
-  return [{ not: glob ? { path: pattern, ignoreCase } : withAllBelow(pattern, false) }];
+  const relative = escapeGlob(does.host.flavour.path.relative(from, to).replaceAll("\\", "/"));
+  // With a final slash it leaves out only a folder.
+  if (!glob) return (path.endsWith("/") ? ["/*"] : ["", "/*"]).map((end) => ({ not: { path: relative + end } }));
+  const here = relative === "" || (/^\.\.(\/\.\.)*$/.test(relative) && glob.startsWith("*"));
+  return [{ not: { path: here ? glob : `${relative}/${glob}`, ignoreCase } }];
 }
 
 /** What pathspecs select. With none that includes anything, that is the working folder. */
 export function select(does: Does, words: readonly string[], sweep: Sweep): Selection[] {
-  const specs = words.map((word) => parsePathspec(does, word));
-  const included = specs.filter((spec) => !spec.excludes);
-  const excluded = specs.filter((spec) => spec.excludes);
-  if (included.length === 0) included.push(parsePathspec(does, "."));
-  return included.map(({ path, glob, ignoreCase }) => {
+  const included = words.filter((word) => !isExclusion(word));
+  const excluded = words
+    .filter(isPlainExclusion)
+    .slice(0, MAX_EXCLUDES)
+    .map((word) => parsePathspec(does, word));
+  return (included.length > 0 ? included : ["."]).map((word) => {
+    const { path, glob, ignoreCase } = parsePathspec(does, word);
     const all = excluded.flatMap((spec) => exclusion(does, path, spec));
-    if (glob) all.push(withAllBelow(glob, ignoreCase));
+    if (glob) all.push(inclusion(glob, ignoreCase));
     return { path, sweep: all.length > 0 ? { ...sweep, only: { all } } : sweep, globbed: glob !== undefined };
   });
 }

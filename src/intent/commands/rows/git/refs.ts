@@ -101,23 +101,31 @@ const stash: Usage = {
 const CONFIG_CHANGES = "--add --replace-all --unset --unset-all --rename-section --remove-section -e|--edit";
 const MAY_HOLD_CREDENTIAL = /url|header|auth|token|pass|secret|key|helper|proxy|insteadof|remote$|^alias\./i;
 
-function config(args: Args, does: Does): void {
-  const [first = ""] = args.operands;
-  const verb = /^(get|list|set|unset|edit|rename-section|remove-section)$/.test(first) ? first : undefined;
-  const [key = "", value] = args.operands.slice(verb ? 1 : 0);
+const CONFIG_VERB = /^(get|list|set|unset|edit|rename-section|remove-section)$/;
+
+function changesSettings(args: Args): boolean {
+  const [first = "", value] = args.operands;
+  if (args.has(...CONFIG_CHANGES.split(/[ |]/))) return true;
+  if (CONFIG_VERB.test(first)) return first !== "get" && first !== "list";
   const gets = args.has("--get", "--get-all", "--get-regexp", "--get-urlmatch", "--get-color", "--get-colorbool", "-l");
-  const sets = verb ? verb !== "get" && verb !== "list" : !gets && (value !== undefined || !isKnown(key));
-  const changes = sets || args.has(...CONFIG_CHANGES.split(/[ |]/));
+  return !gets && (value !== undefined || !isKnown(first));
+}
+
+const mayShowCredential = (args: Args, key: string): boolean =>
+  !/^[\w-]+\.[\w./-]+$/.test(key) || MAY_HOLD_CREDENTIAL.test(key) || args.has("--get-regexp", "--regexp");
+
+function config(args: Args, does: Does): void {
+  const keyAt = CONFIG_VERB.test(args.operands[0] ?? "") ? 1 : 0;
+  const changes = changesSettings(args);
   // After a verb the options start again.
-  if (verb && args.operands.some((word) => /^-(f|-f|-inc|-blob)/.test(word)))
+  if (keyAt === 1 && args.operands.some((word) => /^-(f|-f|-inc|-blob)/.test(word))) {
     does.unknown("path", "git config is given a file");
+  }
   for (const file of args.values("-f")) does.as(changes ? "edit" : "read", file);
   if (changes) {
     does.risk("configures");
-    does.grant(args.options.length === 0 && key ? args.operands.slice(0, verb ? 2 : 1) : "exact");
-  } else if (!/^[\w-]+\.[\w./-]+$/.test(key) || MAY_HOLD_CREDENTIAL.test(key) || args.has("--get-regexp", "--regexp")) {
-    showsSettings(does);
-  }
+    does.grant(args.options.length === 0 ? args.operands.slice(0, keyAt + 1) : "exact");
+  } else if (mayShowCredential(args, args.operands[keyAt] ?? "")) showsSettings(does);
 }
 
 export const REFS: Record<string, Usage> = {

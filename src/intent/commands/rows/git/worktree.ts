@@ -4,6 +4,7 @@ import { isKnown } from "../../../effects.ts";
 import type { Args, Does, Usage } from "../../row.ts";
 import {
   EVERY_FILE,
+  isExclusion,
   listPathspecs,
   pathspecsAmong,
   readPathspecs,
@@ -29,7 +30,7 @@ function add(args: Args, does: Does): void {
   if (args.has("-n")) listPathspecs(does, words);
   else if (args.has("-u") && !args.has("-A")) readPathspecs(does, words);
   else if (words.length > 0 || args.has("-A")) {
-    const whole = words.every((word) => /^:(\(.*exclude|\/?[!^])/.test(word)) ? [":/"] : [];
+    const whole = words.every(isExclusion) ? [":/"] : [];
     const files = args.has("-f") ? EVERY_FILE : UNIGNORED;
     for (const { path, sweep } of select(does, [...whole, ...words], files)) does.read(path, sweep);
   }
@@ -74,8 +75,8 @@ function checkout(args: Args, does: Does): void {
 function reset(args: Args, does: Does): void {
   // `:/text` names a commit by its message.
   const paths = pathspecsAmong(args, does).filter((word) => isKnown(word) && !word.startsWith(":/"));
-  const revisions = args.operands.filter((word) => word !== "HEAD" && !paths.includes(word));
-  if (revisions.length > 0 && !args.has("--hard")) does.risk("code");
+  const staysPut = new Set(["HEAD", ...paths]);
+  if (args.operands.some((word) => !staysPut.has(word)) && !args.has("--hard")) does.risk("code");
   listPathspecs(does, paths);
 }
 
