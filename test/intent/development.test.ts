@@ -15,8 +15,8 @@ const commandsOf = (words, { subcommands }) =>
       ]
     : [`${words} a`];
 
-test("but for git and a local rsync, every use of a development tool has a risk", () => {
-  const commands = DEVELOPMENT_ROWS.filter(({ names }) => names !== "git" && names !== "rsync").flatMap((row) =>
+test("but for git, gofmt and a local rsync, every use of a development tool has a risk", () => {
+  const commands = DEVELOPMENT_ROWS.filter(({ names }) => !["git", "gofmt", "rsync"].includes(names)).flatMap((row) =>
     row.names.split(" ").flatMap((name) => commandsOf(name, row)),
   );
   expect(commands.length).toBeGreaterThan(1000);

@@ -18,6 +18,9 @@ function filters(args: Args, does: Does): void {
   if (args.values("-q").some((filter) => /(?<![.\w"])env\b|\$ENV/.test(filter))) does.risk("secret");
 }
 
+/** Whoever lets the agent view a pull request means its diff and checks too, so these share a grant. */
+const LOOKING = ["view", "list", "diff", "checks", "status"];
+
 /** A family such as `gh pr`, whose first operand is the verb. */
 const family = (more?: (args: Args, does: Does) => void): Usage => ({
   risks: ["network"],
@@ -29,6 +32,7 @@ const family = (more?: (args: Args, does: Does) => void): Usage => ({
   effects(args, does) {
     if (args.options.length === 1 && args.has("--help")) return;
     byVerb(does, args.operands, 0, 1);
+    if (LOOKING.includes(args.operands[0] ?? "")) does.grant([LOOKING.join("|")]);
     filters(args, does);
     if (args.has("--clobber", "--force")) does.risk("overwrites");
     // Checking out runs git's hooks.
@@ -98,7 +102,7 @@ export const FORGES: Row[] = [
       "extension|ext|extensions": { risks: ["code", "network", "system"], grantOperands: 1 },
     },
     examples: {
-      "gh pr view 4 --json title": ["risk network", "grant gh pr view *"],
+      "gh pr view 4 --json title": ["risk network", "grant gh pr 'view|list|diff|checks|status' *"],
       "gh pr create --draft -t /api -F notes.txt": [
         "risk network",
         "risk publishes",

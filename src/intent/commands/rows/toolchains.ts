@@ -114,8 +114,27 @@ export const TOOLCHAINS: Row[] = [
     },
   },
   {
+    // It loads no settings and no plugins, unlike the formatters below.
+    names: "gofmt",
+    flags: "-d -e -l -s -w",
+    values: { text: "-r" },
+    stopAtOperand: true,
+    effects(args, does) {
+      const sweep = { only: { name: "[!.]*.go" } };
+      for (const path of args.operands) {
+        does.read(path, sweep);
+        if (args.has("-w")) does.write(path, { option: "-w", sweep });
+      }
+    },
+    examples: {
+      "gofmt -l .": ["read ./{}"],
+      "gofmt -s -w a.go": ["read a.go", "write a.go"],
+      "gofmt .env": ["read .env"],
+    },
+  },
+  {
     names:
-      "gofmt gofumpt goimports staticcheck govulncheck gotestsum rustfmt rubocop rspec phpunit pest phpstan ctest clang-format clang-tidy swiftlint ktlint",
+      "gofumpt goimports staticcheck govulncheck gotestsum rustfmt rubocop rspec phpunit pest phpstan ctest clang-format clang-tidy swiftlint ktlint",
     ...withPatterns("-run -R -E -e|--example --filter"),
     examples: { "rspec -e /api": ["risk code", "grant rspec *"] },
   },
