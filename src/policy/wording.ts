@@ -46,7 +46,10 @@ function usedName({ surface, targets }: Use): string {
   return surface === "skill" ? `the skill ${targets[0]}` : `the tool ${surface}`;
 }
 
-function unknownAct({ of, why, access, word }: Unknown): string {
+function unknownAct({ of, why: given, access, word }: Unknown): string {
+  // The reason may open with the word, which is either named already or says nothing.
+  const opening = `${word ? shown(word) : "…"}: `;
+  const why = given.startsWith(opening) ? given.slice(opening.length) : given;
   if (of === "path") return `${access ?? "use"} ${word && shown(word) !== "…" ? word : "an unknown path"} (${why})`;
   const what = { command: "an unknown command", syntax: "a command that does not parse", limit: "too large a command" };
   return `run ${what[of]} (${why})`;

@@ -34,8 +34,8 @@ test.each([
   [{ kind: "use", surface: "fetch", targets: ["*"] }, "use the tool fetch"],
   [{ kind: "use", surface: "mcp", targets: ["gh:issue", "gh"] }, "use the MCP tool gh:issue"],
   [{ kind: "use", surface: "skill", targets: ["deploy"] }, "use the skill deploy"],
-  [{ kind: "unknown", of: "command", why: "set at run time" }, "run an unknown command (set at run time)"],
-  [{ kind: "unknown", of: "path", access: "read", word: "\0/a", why: "a variable" }, "read …/a (a variable)"],
+  [{ kind: "unknown", of: "command", why: "…: set at run time" }, "run an unknown command (set at run time)"],
+  [{ kind: "unknown", of: "path", access: "read", word: "\0/a", why: "…/a: a variable" }, "read …/a (a variable)"],
   [{ kind: "unknown", of: "path", word: "\0", why: "a variable" }, "use an unknown path (a variable)"],
 ])("effect %#", (effect, expected) => {
   expect(describeEffect(effect)).toBe(expected);
