@@ -1,5 +1,6 @@
 // The tools of context-mode, which comes as an extension and as an MCP server.
 import {
+  BY_SHELL,
   type Call,
   decoded,
   each,
@@ -49,6 +50,7 @@ export const CONTEXT_TOOLS: ToolRow[] = [
   {
     names: ["ctx_execute"],
     from,
+    ways: [...BY_SHELL, ["ctx_execute"]],
     does: execute,
     examples: [
       [{ language: "shell", code: "ls", cwd: "src" }, "shell ls in src"],
@@ -60,12 +62,17 @@ export const CONTEXT_TOOLS: ToolRow[] = [
   {
     names: ["ctx_execute_file"],
     from,
+    ways: [
+      ["read", "bash"],
+      ["read", "ctx_execute_file"],
+    ],
     does: (input, call) => [...file(call, input.path, READS), ...execute(input, call)],
     examples: [[{ path: "a", language: "shell", code: "wc" }, "read a as read", "shell wc"]],
   },
   {
     names: ["ctx_batch_execute"],
     from,
+    ways: BY_SHELL,
     does: batch,
     examples: [
       [{ commands: [{ label: "a", command: "ls" }, "pwd"], cwd: "src" }, "shell ls in src", "shell pwd in src"],
@@ -77,6 +84,7 @@ export const CONTEXT_TOOLS: ToolRow[] = [
   {
     names: ["ctx_index"],
     from,
+    ways: [[]],
     does: (input, call) =>
       isGiven(input.path) ? swept(call, input.path, { followLinks: !!input.followSymlinks }) : [],
     examples: [[{ path: "src" }, "read src/** as read"], [{ path: "a" }, "read a as read"], [{ content: ".env" }]],

@@ -3,6 +3,8 @@ import type { Sweep } from "../effects.ts";
 import { guessed } from "./guess.ts";
 import { patchedFiles } from "./patch.ts";
 import {
+  BY_EDITING,
+  BY_READING,
   type Call,
   decoded,
   EDITS,
@@ -68,6 +70,7 @@ export const FILE_TOOLS: ToolRow[] = [
   {
     names: ["apply_patch"],
     from: "@howaboua/pi-codex-conversion",
+    ways: BY_EDITING,
     does: applyPatch,
     examples: [
       [
@@ -85,6 +88,7 @@ export const FILE_TOOLS: ToolRow[] = [
   {
     names: ["view_image"],
     from: "@howaboua/pi-codex-conversion",
+    ways: BY_READING,
     does(input, call) {
       const paths = each([input.path, input.file_path, input.image_path]);
       return paths.length > 0 ? files(call, paths, READS) : [unreadable("path")];
@@ -97,6 +101,7 @@ export const FILE_TOOLS: ToolRow[] = [
   {
     names: ["ast_search", "sg"],
     from: "pi-hashline-readmap",
+    ways: BY_READING,
     does: (input, call) => swept(call, isGiven(input.path) ? input.path : ".", CODE_SEARCH),
     examples: [
       [{ pattern: "f($A)" }, "read ./** as read"],
@@ -106,6 +111,7 @@ export const FILE_TOOLS: ToolRow[] = [
   {
     names: ["replace", "replace_match", "insert", "copy", "move"],
     from: "pi-hashline-edit-pro",
+    ways: BY_EDITING,
     does: byAnchor,
     examples: [
       [{ path: "a", remove_from: "aB3", remove_to: "cD4", text: ".env" }, "read a", "write a as write,edit"],
@@ -116,12 +122,14 @@ export const FILE_TOOLS: ToolRow[] = [
   {
     names: ["undo_last_change"],
     from: "pi-hashline-edit-pro",
+    ways: BY_EDITING,
     does: (input, call) => file(call, input.path, EDITS),
     examples: [[{ path: "a" }, "read a", "write a as write,edit"]],
   },
   {
     names: ["outline"],
     from: "pi-hashline-edit-pro",
+    ways: BY_READING,
     does: outline,
     examples: [
       [{ path: "a.ts" }, "read a.ts as read"],

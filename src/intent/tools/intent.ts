@@ -6,10 +6,10 @@ import { AGENT_TOOLS } from "./agents.ts";
 import { CONTEXT_TOOLS } from "./context-mode.ts";
 import { FILE_TOOLS } from "./files.ts";
 import { commandArgumentOf, guessed } from "./guess.ts";
-import { MCP_TOOLS, mcpSteps } from "./mcp.ts";
+import { MCP_TOOLS, mayBeProxy, mcpSteps } from "./mcp.ts";
 import { PI_TOOLS } from "./pi.ts";
 import { asWritten, POWERSHELL, powershell } from "./powershell.ts";
-import { type Call, type Job, named, type Step, shell, use } from "./row.ts";
+import { BY_MCP, BY_SHELL, type Call, type Job, named, type Step, shell, use, type Ways } from "./row.ts";
 import { skillsRead } from "./skills.ts";
 import { TERMINAL_TOOLS } from "./terminals.ts";
 
@@ -66,6 +66,14 @@ export function undeclaredCommand(call: ToolCall, host: Host, declared: Declared
   if (call.tool === "bash") return undefined;
   const argument = commandArgumentOf(call.input);
   return argument && !knownSteps(placed(call, host, declared), declared) ? argument : undefined;
+}
+
+/** For each kind of call to a tool that the gate knows, the surfaces that must all allow it. */
+export function waysOf(tool: string, declared: Declared): Ways | undefined {
+  if (declared.shellTools.has(tool)) return BY_SHELL;
+  const row = ROWS.get(tool);
+  if (row) return row.ways ?? [[tool]];
+  return mayBeProxy(tool) ? BY_MCP : undefined;
 }
 
 function placed({ tool, input, about, cwd }: ToolCall, host: Host, declared: Declared): Call {

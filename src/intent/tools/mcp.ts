@@ -2,7 +2,17 @@
 import type { Risk, Use } from "../effects.ts";
 import { CONTEXT_TOOLS } from "./context-mode.ts";
 import { guessed } from "./guess.ts";
-import { type Call, decoded, type Input, isGiven, isRecord, type Step, type ToolRow, unreadable } from "./row.ts";
+import {
+  BY_MCP,
+  type Call,
+  decoded,
+  type Input,
+  isGiven,
+  isRecord,
+  type Step,
+  type ToolRow,
+  unreadable,
+} from "./row.ts";
 
 const mcp = (targets: string[], ...risks: Risk[]): Use => ({
   kind: "use",
@@ -33,7 +43,7 @@ function split(name: string, servers: readonly string[]): Target | undefined {
 }
 
 /** The server and tool that the `mcp` proxy takes a name to mean. */
-function resolve(call: Call, name: string, server: string | undefined): Target {
+function resolve(call: Named, name: string, server: string | undefined): Target {
   if (server) return split(name, [server]) ?? { server, tool: name };
   const colon = name.indexOf(":");
   if (colon > 0) return { server: name.slice(0, colon), tool: name.slice(colon + 1) };
@@ -96,15 +106,35 @@ function proxy(input: Input, call: Call): Step[] {
 /** The steps of a tool that is named after its server, or that Pi says belongs to one. */
 export function mcpSteps(call: Call): Step[] | undefined {
   const { tool: name, input, about } = call;
-  const prefixed = name.startsWith("mcp__");
-  const rest = prefixed ? name.slice("mcp__".length) : name;
-  const servers = about?.mcpServer ? [about.mcpServer] : call.servers;
-  if (prefixed && !about?.mcpTool && !rest.includes("__") && typeof input.tool === "string") {
+  if (mayBeProxy(name) && !about?.mcpTool && typeof input.tool === "string") {
+    const rest = name.slice(PREFIX.length);
+    const servers = about?.mcpServer ? [about.mcpServer] : call.servers;
     const server = servers.find((one) => underscored(one) === underscored(rest));
     if (server || !split(rest, servers)) return proxyCall(call, input.tool, server ?? rest);
   }
-  const target = about?.mcpServer ? resolve(call, rest, about.mcpServer) : ownerOf(rest, servers, prefixed);
-  return target && calls(call, { ...target, tool: about?.mcpTool ?? target.tool }, input, [name], []);
+  const target = targetOf(call);
+  return target && calls(call, target, input, [name], []);
+}
+
+const PREFIX = "mcp__";
+
+/** pi-mcp-adapter's `mcp__<server>` takes the tool's name as an argument. */
+export const mayBeProxy = (name: string): boolean => name.startsWith(PREFIX) && !name.includes("__", PREFIX.length);
+
+type Named = Pick<Call, "tool" | "about" | "servers">;
+
+function targetOf(call: Named): Target | undefined {
+  const { tool: name, about } = call;
+  const prefixed = name.startsWith(PREFIX);
+  const rest = prefixed ? name.slice(PREFIX.length) : name;
+  const target = about?.mcpServer ? resolve(call, rest, about.mcpServer) : ownerOf(rest, call.servers, prefixed);
+  return target && { ...target, tool: about?.mcpTool ?? target.tool };
+}
+
+/** The names on the `mcp` surface of every call to this tool, if it is a server's. */
+export function mcpNames(call: Named): string[] | undefined {
+  const target = targetOf(call);
+  return target && [call.tool, ...names(target), "mcp_call"];
 }
 
 function ownerOf(name: string, servers: readonly string[], prefixed: boolean): Target | undefined {
@@ -121,6 +151,7 @@ export const MCP_TOOLS: ToolRow[] = [
   {
     names: ["read_mcp_resource"],
     from: "Pi",
+    ways: BY_MCP,
     does: (input, call) => calls(call, { server: serverIn(input), tool: call.tool }, { uri: input.uri }, [], []),
     examples: [
       [{ server: "docs", uri: "docs://a" }, "use mcp docs:read_mcp_resource (tool)"],
@@ -135,6 +166,7 @@ export const MCP_TOOLS: ToolRow[] = [
   {
     names: ["list_mcp_resources", "list_mcp_resource_templates"],
     from: "Pi",
+    ways: BY_MCP,
     does: (input) => [mcp([...onServer(serverIn(input)), "mcp_list"])],
     examples: [
       [{ server: "docs" }, "use mcp mcp_server_docs"],
@@ -144,6 +176,7 @@ export const MCP_TOOLS: ToolRow[] = [
   {
     names: ["mcp"],
     from: "pi-mcp-adapter",
+    ways: BY_MCP,
     does: proxy,
     examples: [
       [{ tool: "docs:search" }, "use mcp docs:search (tool)"],

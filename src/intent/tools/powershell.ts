@@ -1,7 +1,7 @@
 // Plain PowerShell commands and pipelines, as the shell text that does the same.
 import type { Effect, Intent } from "../effects.ts";
 import { CMDLETS, type Cmdlet, type Piped, PRINTERS, UNTRANSLATED } from "./cmdlets.ts";
-import { type Call, passively, type Step, shell, type ToolRow, unknownCommand, unreadable } from "./row.ts";
+import { BY_SHELL, type Call, passively, type Step, shell, type ToolRow, unknownCommand, unreadable } from "./row.ts";
 
 /** One argument. `a, b` is a list of two parts. */
 type Word = { raw: string; parts: string[] };
@@ -235,6 +235,7 @@ export function asWritten(source: string, translated: readonly Effect[]): Intent
 export const POWERSHELL: ToolRow = {
   names: ["powershell"],
   from: "Pi",
+  ways: BY_SHELL,
   does: (input, call) => powershell(call, input.command),
   examples: [
     [{ command: "Git.exe push" }, "shell git push"],

@@ -20,9 +20,17 @@ export type ToolRow = {
   from: string;
   /** `undefined`: the input is not this tool's, so it is an unknown tool of the same name. */
   does(input: Input, call: Call): Step[] | undefined;
+  /** For each kind of call, the surfaces that must all allow it. Absent: the tool's own name. */
+  ways?: Ways;
   /** Inputs for the first name, each followed by its steps. */
   examples: readonly (readonly [Input, ...string[]])[];
 };
+
+export type Ways = readonly (readonly string[])[];
+export const BY_SHELL: Ways = [["bash"]];
+export const BY_READING: Ways = [["read"]];
+export const BY_EDITING: Ways = [["write", "edit"]];
+export const BY_MCP: Ways = [["mcp"]];
 
 export const isGiven = (value: unknown): boolean => value !== undefined && value !== null && value !== "";
 

@@ -2,6 +2,7 @@
 import { UNKNOWN } from "../effects.ts";
 import { powershell } from "./powershell.ts";
 import {
+  BY_SHELL,
   type Call,
   each,
   field,
@@ -66,6 +67,7 @@ export const TERMINAL_TOOLS: ToolRow[] = [
   {
     names: ["exec_command"],
     from: "@howaboua/pi-codex-conversion",
+    ways: BY_SHELL,
     does: execCommand,
     examples: [
       [{ cmd: "cat a", workdir: "src", shell: "/bin/bash" }, "shell cat a in src"],
@@ -80,6 +82,7 @@ export const TERMINAL_TOOLS: ToolRow[] = [
   {
     names: ["write_stdin"],
     from: "@howaboua/pi-codex-conversion",
+    ways: BY_SHELL,
     does: (input) => typed(input.chars),
     examples: [
       [{ session_id: 1, chars: "git push\r" }, "shell git push in …"],
@@ -95,6 +98,7 @@ export const TERMINAL_TOOLS: ToolRow[] = [
   {
     names: ["process"],
     from: "@aliou/pi-processes",
+    ways: BY_SHELL,
     does(input, call) {
       if (input.action === "start") return shell(call, input.command, input.cwd);
       if (input.action === "write") return typed(input.input);
@@ -110,6 +114,7 @@ export const TERMINAL_TOOLS: ToolRow[] = [
   {
     names: ["interactive_shell"],
     from: "pi-interactive-shell",
+    ways: [...BY_SHELL, ["interactive_shell"]],
     does: interactiveShell,
     examples: [
       [{ command: "vim a", cwd: "src" }, "shell vim a in src"],
@@ -131,6 +136,7 @@ export const TERMINAL_TOOLS: ToolRow[] = [
   {
     names: ["tmux"],
     from: "@victor-software-house/pi-tmux",
+    ways: [...BY_SHELL, ["tmux"]],
     does(input, call) {
       if (input.action === "run") return shell(call, input.command, input.cwd);
       // Other packages' `tmux` tools send keys, so only a call that carries nothing more is taken to manage panes.
@@ -146,12 +152,14 @@ export const TERMINAL_TOOLS: ToolRow[] = [
   {
     names: ["tmux-bash"],
     from: "pi-tmux",
+    ways: BY_SHELL,
     does: (input, call) => shell(call, input.command),
     examples: [[{ name: "a", command: "make" }, "shell make"]],
   },
   {
     names: ["tmux-send"],
     from: "pi-tmux",
+    ways: BY_SHELL,
     does: (input) => typedInto({ input: input.text, submit: input.enter !== false }),
     examples: [
       [{ name: "a", text: "make" }, "shell make in …"],
