@@ -13,6 +13,8 @@ const VALUES = {
   write: "-D|--dir -O|--output",
 };
 
+const asksForHelp = (args: Args): boolean => args.options.length === 1 && args.has("--help") && !args.unclear;
+
 /** The filter language can print the environment. */
 function filters(args: Args, does: Does): void {
   if (args.values("-q").some((filter) => /(?<![.\w"])env\b|\$ENV/.test(filter))) does.risk("secret");
@@ -30,7 +32,7 @@ const family = (more?: (args: Args, does: Does) => void): Usage => ({
 
   noAbbreviations: true,
   effects(args, does) {
-    if (args.options.length === 1 && args.has("--help")) return;
+    if (asksForHelp(args)) return;
     byVerb(does, args.operands, 0, 1);
     if (LOOKING.includes(args.operands[0] ?? "")) does.grant([LOOKING.join("|")]);
     filters(args, does);
@@ -57,6 +59,8 @@ function sendsChanges(args: Args): boolean {
 }
 
 function api(args: Args, does: Does): void {
+  if (asksForHelp(args)) return;
+  does.risk("network");
   readNamed(does, args.values("-F"), /^[^=]*=@(.+)/s);
   const method = args.values("-X").at(-1)?.toUpperCase() ?? (sendsChanges(args) ? "POST" : "GET");
   if (method !== "GET" && method !== "HEAD") does.risk("publishes");
@@ -79,9 +83,7 @@ export const FORGES: Row[] = [
       ...each("gist snippet ssh-key gpg-key", uploads(1)),
       ...each("search status browse", usesNetwork({ values: VALUES, operands: "prose", effects: filters })),
       api: {
-        risks: ["network"],
-        harmlessAlone: "--help",
-        flags: "-i|--include --paginate --slurp --silent --verbose",
+        flags: "--help -i|--include --paginate --slurp --silent --verbose",
         values: {
           text: "-X|--method -H|--header -F|--field -q|--jq -t|--template -p|--preview --cache --hostname",
           prose: "-f|--raw-field",
@@ -115,7 +117,7 @@ export const FORGES: Row[] = [
       "gh api user --jq env": ["risk network", "risk secret"],
       "gh api repos/a/b/issues -F body=@.env": ["risk network", "risk publishes", "read .env"],
       "gh api graphql -f query='{viewer{login}}'": ["risk network"],
-      "gh api --help": [],
+      "gh api graphql --help": [],
       "gh auth token": ["risk secret"],
     },
   },
