@@ -22,10 +22,10 @@ const DIALOG_METHODS = ["select", "confirm", "input", "editor"];
 
 /** Text is written as it is, anything else as JSON. */
 type Content = string | object;
-export type Dialog = { method: string; title: string; options?: string[]; message?: string };
+type Dialog = { method: string; title: string; options?: string[]; message?: string };
 /** An option or text, a boolean for `confirm`, or undefined to cancel. */
 type Answer = string | boolean | undefined;
-export type RunOptions = {
+type RunOptions = {
   /** The gate's package folder (this checkout by default), or false for none. */
   gate?: string | false;
   /** More extensions, loaded after the gate. */
@@ -36,7 +36,7 @@ export type RunOptions = {
   /** Answers each dialog in RPC mode. Without it, dialogs are cancelled. */
   answer?: (dialog: Dialog) => Answer | Promise<Answer>;
 };
-export type Run = {
+type Run = {
   /** Tool results, in the order in which they finished. */
   results: { tool: string; isError: boolean; text: string }[];
   dialogs: Dialog[];
