@@ -48,7 +48,7 @@ const within = (folder: string, path: string) => (path[0] === "/" || folder === 
 
 /** `-C` and `--exclude` count only for the names after them. */
 function packTar(args: Args, words: readonly string[], does: Does): void {
-  const firstName = words.findIndex((word) => args.operands.includes(word));
+  const firstName = words.indexOf(args.operands[0] ?? "");
   const late = words.slice(firstName);
   const excludes = late.some((word) => word.startsWith("--exclude")) ? [] : args.values("--exclude");
   const sweep = { ...excluding(excludes), ...(args.has("-h") && { followLinks: true }) };

@@ -32,8 +32,9 @@ function mktemp(args: Args, does: Does): void {
   const [template] = args.operands;
   const inTemp = template === undefined || args.has("-t", "--tmpdir", "-p");
   const folder = args.values("-p").at(-1) || args.values("--tmpdir").at(-1) || does.host.temp[0]?.absolute;
-  const name =
-    (template ?? "tmp.XXX").replace(/X{3,}(?=[^X]*$)|(?<!XXX.*)$/s, PLAIN) + args.values("--suffix").join("");
+  // Where the template has no run of X, BSD adds one.
+  const pattern = template?.includes("XXX") ? template : `${template ?? "tmp"}.XXX`;
+  const name = pattern.replace(/X{3,}/g, PLAIN) + args.values("--suffix").join("");
   const path = inTemp ? `${folder ?? UNKNOWN}/${name}` : name;
   does.write(path, { makes: args.has("-d") ? "folder" : "file" });
   does.prints(`${path}\n`);

@@ -98,9 +98,13 @@ function rgTypes(args: Args): NameTest {
 
 function rgFilters(args: Args, folder: string): Sweep {
   // ripgrep puts every `--iglob` after every `--glob`.
-  const filters = [...given(args, "-g"), ...given(args, "--iglob")].map(({ names, value = "" }) => {
+  const globs = [...given(args, "-g"), ...given(args, "--iglob")];
+  const lastTaking = globs.findLastIndex(({ value = "" }) => value[0] !== "!");
+  const filters = globs.map(({ names, value = "" }, at) => {
     const ignoreCase = names.includes("--iglob") || args.has("--glob-case-insensitive");
     const takes = value[0] !== "!";
+    // `!src/**` leaves the folder open, so a later glob can take its files again.
+    if (!takes && at < lastTaking && value.includes("/**")) return { takes, test: NONE };
     return { takes, test: takes ? mayMatch(value, folder, ignoreCase) : leavesOut(value.slice(1), folder) };
   });
   const taken = anyOf(filters.flatMap(({ takes, test }) => (takes ? test : [])));
@@ -112,6 +116,7 @@ function rgFilters(args: Args, folder: string): Sweep {
 }
 
 function rgSweep(args: Args, does: Does, folder: string): Sweep {
+  if (args.options.length > MAX_FILTERS) return { followLinks: true };
   const configured = Boolean(does.host.env.RIPGREP_CONFIG_PATH) && !args.has("--no-config");
   const unrestricted = configured || args.has("--ignore-file") ? 2 : given(args, "-u").length;
   const ignores = unrestricted === 0 && !args.options.some(({ names }) => names[0]?.startsWith("--no-ignore"));
@@ -196,6 +201,7 @@ export const SEARCH_ROWS: Row[] = [
       "rg -n x": ["read ./{README.md,docs/guide.md,notes.txt,run.sh,src/app.js,src/sub/deep.ts}"],
       "rg -uu x src": ["read src/{app.js,sub/deep.ts}"],
       "rg -g '*.{js,ts,md}' -g '!docs/**' x": ["read ./{README.md,src/app.js,src/sub/deep.ts}"],
+      "rg -g '!src/**' -g '*.js' x": ["read ./{src/app.js}"],
       "rg --files -t ts src": ["list src"],
       "rg --pre helper x a": ["read a", "risk code", "run helper …", "unknown path"],
       "echo a | rg x": ["run echo a"],

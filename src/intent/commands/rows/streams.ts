@@ -1,6 +1,6 @@
 // What rows share about input, output and words that hold unknown parts.
 
-import { isKnown, PLAIN } from "../../effects.ts";
+import { isKnown, type Option, PLAIN } from "../../effects.ts";
 import { parseOptions } from "../options.ts";
 import type { Args, Does, Usage } from "../row.ts";
 
@@ -32,19 +32,24 @@ export const mayBeOption = (word: string): boolean => word[0] === "\0" || (word[
 /** Reads the part of a `raw` row's words that has ordinary options. */
 export function ordinary(outer: Args, words: readonly string[], usage: Usage, does: Does): Args {
   const { options, operands, unknownOption, unknownWord } = parseOptions(words, usage);
-  const named = (name: string) => options.filter(({ names }) => names.includes(name));
   does.means({ options: options.map(({ names, value }) => ({ names, value })), operands });
   for (const { spec, value } of options) {
     if (spec?.role && value !== undefined) does.as(spec.role, value);
     for (const risk of spec?.risks ?? []) does.risk(risk);
   }
   if (unknownOption || unknownWord) does.risk("unclear");
-  return {
-    ...outer,
-    options,
-    operands,
-    unclear: unknownOption || unknownWord,
-    has: (...names) => names.some((name) => named(name).length > 0),
-    values: (name) => named(name).flatMap(({ value }) => value ?? []),
-  };
+  return { ...outer, options, operands, unclear: unknownOption || unknownWord, ...lookups(options) };
+}
+
+/** Indexed, because a row may ask about an option once for each of many operands. */
+function lookups(options: readonly Option[]): Pick<Args, "has" | "values"> {
+  const byName = new Map<string, string[]>();
+  for (const { names, value } of options) {
+    for (const name of names) {
+      const values = byName.get(name) ?? [];
+      if (value !== undefined) values.push(value);
+      byName.set(name, values);
+    }
+  }
+  return { has: (...names) => names.some((name) => byName.has(name)), values: (name) => byName.get(name) ?? [] };
 }

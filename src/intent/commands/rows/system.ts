@@ -221,6 +221,11 @@ export const SYSTEM_ROWS: Row[] = [
     examples: { "systemctl status nginx --no-pager": [], "systemctl --user restart web": ["risk system"] },
   },
   {
+    names: "launchctl",
+    subcommands: { list: LOOKS, "getenv|export|print": { risks: ["secret"], operands: "text" } },
+    examples: { "launchctl list": [], "launchctl getenv TOKEN": ["risk secret"] },
+  },
+  {
     names: "crontab",
     flags: "-l -e -r -i",
     values: { text: "-u" },
@@ -233,7 +238,7 @@ export const SYSTEM_ROWS: Row[] = [
     examples: { "crontab -l": ["risk system"], "crontab a": ["read a", "risk system", "unknown command"] },
   },
   {
-    names: "shutdown reboot halt poweroff mount umount mkfs fdisk diskutil launchctl service sysctl renice",
+    names: "shutdown reboot halt poweroff mount umount mkfs fdisk diskutil service sysctl renice",
     risks: ["system"],
     operands: "guess",
     effects: (_, does) => does.grant("exact"),
