@@ -86,6 +86,8 @@ export type Run = Common & {
   options: Option[];
   /** Subcommands, then operands. */
   operands: Operand[];
+  /** The operand that an interpreter or a shell runs. */
+  script?: Operand;
   /** Messages and search patterns among the words. */
   prose?: string[];
   /** The words without leading options that leave the meaning alone, as `git -C src`. */

@@ -82,7 +82,7 @@ function textMatcher(pattern: string): Matcher {
 const byProgram = remembered(({ specific }: Surface) => {
   const groups = Map.groupBy(specific.entries(), ([, { pattern }]) => {
     const [first = ""] = pattern.split(" ", 1);
-    return /^[\w./~+-]+$/.test(first) && !/[|;&]/.test(pattern) ? programName(first) : undefined;
+    return /^[\w.+-]+$/.test(first) && !/[|;&]/.test(pattern) ? programName(first) : undefined;
   });
   return { groups, merged: new Map<string | undefined, Rule[]>() };
 });

@@ -47,9 +47,16 @@ export function findingOf(effect: Finding["effect"], surface: string, rule: Rule
 
 const matcherOf = remembered(({ pattern }: Rule) => wildcard(pattern));
 
-export function judgeUse(use: Use, { policy }: Context): Finding | undefined {
+export function judgeUse(use: Use, context: Context): Finding | undefined {
+  const { policy } = context;
   const { specific, catchAll } = surfaceOf(policy, use.surface);
   const rule = specific.find((each) => use.targets.some(matcherOf(each))) ?? catchAll;
   if (use.passive && (!rule || (isCatchAll(rule) && /^(mcp|skill)$/.test(use.surface)))) return undefined;
-  return findingOf(use, use.surface, rule ?? fallbackOf(policy), inWords(use.risks));
+  return findingOf(use, use.surface, rule ?? ruleOfCarrier(use, context) ?? fallbackOf(policy), inWords(use.risks));
+}
+
+/** Where no `mcp` rule speaks, a rule for the name of the tool that carries the call does. */
+function ruleOfCarrier(use: Use, { intent, policy }: Context): Rule | undefined {
+  const [carrier] = intent.effects;
+  return use.surface === "mcp" && carrier?.kind === "use" ? surfaceOf(policy, carrier.surface).catchAll : undefined;
 }

@@ -9,6 +9,7 @@ import { expandHome } from "./rules.ts";
 
 const OBEYED: [by: string, names: RegExp][] = [
   ["git", /(^|\/)(\.git|git~\d|\.gitconfig|\.gitmodules|\.husky|\.githooks)(\/|$)/],
+  ["git, which takes a folder with a HEAD for a repository", /(^|\/)head$/],
   ["the shell", /(^|\/)\.(envrc|direnv|autoenv\w*|profile|(bash|zsh|z)(rc|env|_?profile|_?login|_aliases))(\/|$)/],
   [
     "an editor",

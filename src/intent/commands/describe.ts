@@ -37,6 +37,9 @@ export function describe(words: readonly string[], launch: Launch): Description 
   run.adrift = description.cwd === undefined || undefined;
   run.plain = plainWords(words, program, levels);
   run.grant = grantOf(description, program, levels);
+  if (runsCode(run)) run.script = run.operands.find(({ text, path }) => path && text === description.grant?.[0]);
+  // No runner answers for it: the tool that it was given to is judged by name.
+  if (launch.passive && launch.via.length === 0) run.risks = [];
   return description;
 }
 

@@ -14,7 +14,9 @@ export function grantOf(description: Description, program: Program, levels: Leve
   const { flavour, project } = launch.trace.host;
   const env = (run.env ?? []).map(quote);
   let words: string[];
-  if (description.grant === "exact" || run.risks.some((risk) => GRANTED_EXACTLY.includes(risk))) {
+  // `npm *` would read as all of npm.
+  const lacksSubcommand = levels.at(-1)?.usage.subcommands !== undefined && !description.grant;
+  if (description.grant === "exact" || lacksSubcommand || run.risks.some((risk) => GRANTED_EXACTLY.includes(risk))) {
     const elsewhere = launch.cwd === project.absolute ? [] : ["cd", quote(launch.cwd ?? UNKNOWN), "&&"];
     words = [...elsewhere, ...env, ...run.words.map(quote)];
   } else {

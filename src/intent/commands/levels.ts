@@ -21,7 +21,8 @@ export function readLevels(words: readonly string[], usage: Usage, inherited: re
   const [text, ...rest] = usage.subcommands ? parsed.operands : [];
   if (text === undefined) return [{ usage, parsed }];
   const found = subcommandsOf(usage).get(text);
-  const loose = parsed.loose.has(0);
+  // `+nightly` chooses a toolchain.
+  const loose = parsed.loose.has(0) || text[0] === "+";
   const shared = usage.sharedOptions ? [usage, ...inherited] : inherited;
   const own = { usage, parsed: { ...parsed, operands: [] }, remaining: parsed.operands.length };
   const taken = { ...own, subcommand: { text, aliases: found?.names, loose } };

@@ -57,7 +57,10 @@ export type Usage = {
   raw?: boolean;
   /** A long option is known only when spelled in full. Otherwise an unambiguous beginning will do, as in GNU. */
   noAbbreviations?: boolean;
-  /** By name, with `|` between the names of one. A subcommand that is not listed runs code, as a program without a row. */
+  /**
+   * By name, with `|` between the names of one. Each states its own risks. One that is not listed has
+   * this usage's, and runs code as a program without a row does.
+   */
   subcommands?: Record<string, Usage>;
   /** These options may also follow a subcommand. */
   sharedOptions?: boolean;

@@ -63,14 +63,11 @@ export const TOOLCHAINS: Row[] = [
     ...runsCode({
       flags: "-q|--quiet -v|--verbose --locked --offline --frozen",
       values: { text: "--color -Z --config", folder: "-C" },
-      subcommands: {
-        ...CARGO,
-        ...each("+stable +beta +nightly", runsCode({ subcommands: CARGO })),
-      },
+      subcommands: CARGO,
     }),
     examples: {
       "cargo t -p core src": ["risk code", "grant cargo test *"],
-      "cargo +nightly publish": ["risk network", "risk publishes"],
+      "cargo +1.80 publish": ["risk code", "risk network", "risk publishes"],
       "cargo install x": ["risk code", "risk network", "risk system"],
     },
   },
