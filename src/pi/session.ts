@@ -3,34 +3,49 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { type Log, openLog } from "../audit/log.ts";
 import { type Approvals, openApprovals } from "../authority/approvals.ts";
+import type { Superior } from "../authority/inherit.ts";
 import type { Answer, Request } from "../authority/request.ts";
 import { localHost } from "../config/host.ts";
-import { type Config, openConfig } from "../config/load.ts";
+import { type Config, type ConfigSource, openConfig } from "../config/load.ts";
 import { describeMistake } from "../config/mistakes.ts";
+import type { Where } from "../config/places.ts";
 import { isTrusted } from "../config/trust.ts";
+import type { ToolCall } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
 import type { Situation } from "../policy/context.ts";
 import type { Grant } from "../policy/types.ts";
 import { visible } from "../policy/wording.ts";
 import type { PiHost } from "./host.ts";
+import { aboutTool } from "./routes/about.ts";
 import { followAgent } from "./routes/agent.ts";
+import { extractedPath, openRegistry, type Registry } from "./service/registry.ts";
+import { type Family, findFamily, superiorOf } from "./subagents/family.ts";
 
 export type Session = {
+  id: string;
   pi: ExtensionAPI;
   ctx: ExtensionContext;
   piHost: PiHost;
   host: Host;
   log: Log;
   approvals: Approvals;
+  where: Where;
+  source: ConfigSource;
   /** What the files say at this moment, for the active agent unless another is named. */
   config(agent?: string): Config;
   agent(): string | undefined;
   /** Approved "for this session". The list is replaced, never changed. */
   grants: readonly Grant[];
+  /** Approved for one subagent, by its session id. */
+  subagentGrants: Map<string, readonly Grant[]>;
+  family: Family;
+  /** The ancestors whose rules may deny more than this session's own. */
+  superiors: Superior[];
+  registry: Registry;
   autoApprove: boolean;
   /** The sandbox confines the `bash` tool at this moment. */
   sandboxed?: boolean;
-  /** The latest decisions, oldest first. */
+  /** The latest decisions, oldest first. Long arguments of tools other than shells are left out. */
   recent: { request: Request; answer?: Answer }[];
   /** The end of the line of asks. */
   queue?: Promise<void>;
@@ -48,7 +63,15 @@ export function openSession(pi: ExtensionAPI, ctx: ExtensionContext, piHost: PiH
   host.ownFolders.push(piHost.root);
   host.piFolders.push(piFolder);
   const { agentDir } = host;
-  const source = openConfig({ agentDir, cwd, trusted: isTrusted({ agentDir, cwd, piTrusts: ctx.isProjectTrusted() }) });
+  const where = { agentDir, cwd, trusted: isTrusted({ agentDir, cwd, piTrusts: ctx.isProjectTrusted() }) };
+  const source = openConfig(where);
+  const agent = followAgent(ctx);
+  const family = findFamily(ctx, host, agent);
+  const superiors = family.ancestors
+    .filter(
+      (above) => above.agent || above.cwd !== cwd || above.agentDir !== agentDir || above.trusted !== where.trusted,
+    )
+    .map((above) => superiorOf(host, above));
 
   const said = new Set<string>();
   function notify(message: string, level: "info" | "warning" | "error" = "warning"): void {
@@ -61,7 +84,7 @@ export function openSession(pi: ExtensionAPI, ctx: ExtensionContext, piHost: PiH
 
   let latest: Config | undefined;
   function config(agent = session.agent()): Config {
-    const current = source.current({ agent });
+    const current = source.current({ agent, subagent: family.isSubagent });
     if (current === latest) return current;
     latest = current;
     for (const mistake of current.mistakes) notify(describeMistake(mistake));
@@ -70,6 +93,7 @@ export function openSession(pi: ExtensionAPI, ctx: ExtensionContext, piHost: PiH
   }
 
   const session: Session = {
+    id: ctx.sessionManager.getSessionId(),
     pi,
     ctx,
     piHost,
@@ -77,13 +101,20 @@ export function openSession(pi: ExtensionAPI, ctx: ExtensionContext, piHost: PiH
     log: openLog({ agentDir, settings: () => (latest ?? config()).settings, report: notify }),
     approvals: openApprovals(agentDir, notify),
     config,
-    agent: followAgent(ctx),
+    where,
+    source,
+    agent,
     grants: [],
+    subagentGrants: new Map(),
+    family,
+    superiors,
+    registry: openRegistry(family.parent?.registry),
     autoApprove: pi.getFlag("auto-approve") === true,
     recent: [],
     closed: new AbortController(),
     notify,
   };
+  if (family.problem) notify(family.problem);
   return session;
 }
 
@@ -98,6 +129,31 @@ export const situationOf = (session: Session, { policy } = session.config()): Si
   sandboxed: session.sandboxed,
   grants: () => [session.grants, session.approvals.grantsFor(session.host.project.real)],
 });
+
+/** A call with what Pi and other extensions say of its tool. */
+export function describedCall(session: Session, call: ToolCall): ToolCall {
+  const about = call.about ?? aboutTool(call.tool, session);
+  const path = extractedPath(session.registry, call);
+  return { ...call, about: path === undefined ? about : { ...about, path } };
+}
+
+const MAX_RECENT = 20;
+const MAX_KEPT_TEXT = 4096;
+
+export function keepRecent({ recent }: Session, request: Request, answer?: Answer): void {
+  const { call, verdict } = request;
+  const input = verdict.command === undefined ? (shortened(call.input) as ToolCall["input"]) : call.input;
+  if (recent.push({ request: { ...request, call: { ...call, input } }, answer }) > MAX_RECENT) recent.shift();
+}
+
+/** A slice would keep the whole text alive, so only its length remains. */
+function shortened(value: unknown, depth = 0): unknown {
+  if (typeof value === "string") return value.length > MAX_KEPT_TEXT ? `(${value.length} characters)` : value;
+  if (typeof value !== "object" || value === null) return value;
+  if (depth > 8) return "(nested too deeply to keep)";
+  if (Array.isArray(value)) return value.map((item) => shortened(item, depth + 1));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, shortened(item, depth + 1)]));
+}
 
 /** A mode that answers for the user is always in sight. Footers look for it under the peer's key. */
 export function showStatus({ ctx, autoApprove }: Session, { policy }: Config): void {
