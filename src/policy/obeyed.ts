@@ -41,7 +41,7 @@ export function obeyerOf(path: FilePath, context: Context): string | undefined {
   return ofGit.some((place) => contains(host.flavour, place, path.real)) ? "git" : undefined;
 }
 
-function obeyedPlaces(host: Host) {
+export function obeyedPlaces(host: Host) {
   const { env, flavour, project, temp } = host;
   const relative = (env.PATH ?? "").split(flavour.path.delimiter).filter((folder) => !flavour.path.isAbsolute(folder));
   const writable = (folder: string) =>
