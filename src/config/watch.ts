@@ -9,7 +9,7 @@ export type FileText = { path: string; real: string; text: string; fault?: Fault
 export type Seen = Map<string, Stats | "missing" | "unsure">;
 
 const MAX_BYTES = 1_000_000;
-const IF_THERE = { throwIfNoEntry: false };
+export const IF_THERE = { throwIfNoEntry: false };
 
 function isMissing(path: string): boolean {
   try {
@@ -20,7 +20,7 @@ function isMissing(path: string): boolean {
 }
 
 /** File times advance in ticks, so a second edit within the tick of the first could go unseen. */
-function isSettled({ ctimeMs }: Stats): boolean {
+export function isSettled({ ctimeMs }: Stats): boolean {
   const tick = ctimeMs % 1000 === 0 ? 2000 : 20;
   return Math.abs(Date.now() - ctimeMs) > tick;
 }
@@ -40,15 +40,15 @@ function look(path: string, seen: Seen): Stats | undefined {
   return stats;
 }
 
+export const isSameState = (before: Stats, now: Stats): boolean =>
+  now.ctimeMs === before.ctimeMs &&
+  now.mtimeMs === before.mtimeMs &&
+  now.size === before.size &&
+  now.ino === before.ino;
+
 function isSame(path: string, before: Stats): boolean {
   try {
-    const now = statSync(path);
-    return (
-      now.ctimeMs === before.ctimeMs &&
-      now.mtimeMs === before.mtimeMs &&
-      now.size === before.size &&
-      now.ino === before.ino
-    );
+    return isSameState(before, statSync(path));
   } catch {
     return false;
   }

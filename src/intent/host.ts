@@ -9,8 +9,10 @@ export type Disk = {
   kind(path: string): EntryKind | undefined;
   /** Where an existing path really is, in the letter case that the disk uses. */
   real(path: string): string | undefined;
+  /** The target, if a link is there. */
   link(path: string): string | undefined;
-  list(folder: string): Entry[];
+  /** It may be the very list that was given before, if the folder has not changed. */
+  list(folder: string): readonly Entry[];
   /** The text of a small regular file. */
   read(path: string): string | undefined;
 };

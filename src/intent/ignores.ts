@@ -2,11 +2,14 @@
 
 import ignore, { type Ignore } from "ignore";
 import type { Entry, Host } from "./host.ts";
+import { rememberedByText } from "./memo.ts";
 
 /** One ignore file. `prefix` leads from its folder to the present one. */
 type Layer = { file: string; rules: Ignore; prefix: string };
 
 export type Ignores = { files: readonly string[]; layers: Layer[]; inRepository: boolean };
+
+const rulesIn = rememberedByText((text) => ignore({ ignorecase: false, allowRelativePaths: true }).add(text), 256);
 
 /** What the folders above a swept one contribute. */
 export function ignoresAbove(host: Host, folder: string, files: readonly string[]): Ignores {
@@ -18,7 +21,9 @@ export function ignoresAbove(host: Host, folder: string, files: readonly string[
 }
 
 export function ignoresIn(host: Host, above: Ignores, folder: string, entries: readonly Entry[]): Ignores {
-  if (above.files.length === 0) return above;
+  const { files } = above;
+  if (files.length === 0 || !entries.some(({ name }) => name[0] === "." && (name === ".git" || files.includes(name))))
+    return above;
   return withOwnFiles(host, above, folder, (wanted) => entries.some(({ name }) => name === wanted));
 }
 
@@ -30,8 +35,7 @@ function withOwnFiles(host: Host, above: Ignores, folder: string, has: (name: st
   const layers = above.layers.filter(({ file }) => !isRoot || file !== ".gitignore");
   for (const file of files) {
     const text = has(file) && (inRepository || file !== ".gitignore") && host.disk.read(`${folder}/${file}`);
-    if (text)
-      layers.unshift({ file, prefix: "", rules: ignore({ ignorecase: false, allowRelativePaths: true }).add(text) });
+    if (text) layers.unshift({ file, prefix: "", rules: rulesIn(text) });
   }
   return { files, inRepository, layers: layers.sort((a, b) => files.indexOf(b.file) - files.indexOf(a.file)) };
 }

@@ -86,14 +86,14 @@ export function realPath({ disk, flavour }: Pick<Host, "disk" | "flavour">, star
   const { path } = flavour;
   let links = 0;
   const follow = (current: string): string => {
-    const real = disk.kind(current) && disk.real(current);
+    const real = disk.real(current);
     if (real) return real;
     const parent = path.dirname(current);
     if (parent === current) return current;
     const folder = follow(parent);
     const entry = path.join(folder, path.basename(current));
-    const target = disk.kind(entry) === "link" && links++ < MAX_LINKS && disk.link(entry);
-    if (!target) return entry;
+    const target = disk.link(entry);
+    if (!target || links++ >= MAX_LINKS) return entry;
     return follow(path.isAbsolute(target) ? target : `${path.dirname(entry)}${path.sep}${target}`);
   };
   return start.length > MAX_PATH ? path.resolve(start) : follow(start);

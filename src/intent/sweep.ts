@@ -11,16 +11,36 @@ type Test = (entry: Entry, relative: string) => boolean;
 
 function compile(test: NameTest): Test {
   if ("type" in test) return ({ kind }) => kind === test.type;
-  if ("name" in test || "path" in test) {
-    const byName = "name" in test;
-    const matches = glob("name" in test ? test.name : test.path, test.ignoreCase);
-    return ({ name }, relative) => matches(byName ? name : relative);
+  if ("name" in test) {
+    const matches = glob(test.name, test.ignoreCase);
+    return ({ name }) => matches(name);
+  }
+  if ("path" in test) {
+    const matches = glob(test.path, test.ignoreCase);
+    return (_, relative) => matches(relative);
   }
   const tests = ("not" in test ? [test.not] : "all" in test ? test.all : test.any).map(compile);
   if ("all" in test) return (entry, relative) => tests.every((each) => each(entry, relative));
   return (entry, relative) => tests.some((each) => each(entry, relative)) !== "not" in test;
 }
 
+/** Tells the plain files that the visitor cares about. `key` is the same for as long as its answers are. */
+export type Sieve = { key: object; keeps(real: string): boolean };
+
+type Walk = {
+  host: Host;
+  root: FilePath;
+  sweep: Sweep;
+  visit(file: FilePath): void;
+  only?: Test;
+  prune?: Test;
+  always?: Test;
+  pending: Folder[];
+  entered: Set<string>;
+  doubt?: string;
+};
+
+/** `real` and `relative` end in a separator. `whole`: no filter applies inside it. */
 type Folder = { real: string; relative: string; depth: number; ignores: Ignores; whole: boolean };
 
 /** Visits each file under a swept folder. Gives the reason if the files cannot all be known. */
@@ -28,87 +48,90 @@ export function sweepFiles(
   host: Host,
   root: FilePath,
   sweep: Sweep,
-  visit: (file: FilePath) => void,
+  visit: Walk["visit"],
+  sieve?: Sieve,
 ): string | undefined {
-  const { disk, flavour } = host;
   const [only, prune, always] = [sweep.only, sweep.prune, sweep.always].map((test) => test && compile(test));
-  const under = (folder: string, name: string) =>
-    (folder.endsWith(flavour.path.sep) ? folder : folder + flavour.path.sep) + name;
   const start = sweep.namesFrom ? realPath(host, sweep.namesFrom) : root.real;
-  const rootTaken =
-    sweep.wholeFolders && (only?.({ name: flavour.path.basename(root.written), kind: "folder" }, "") ?? true);
+  const itself: Entry = { name: host.flavour.path.basename(root.written), kind: "folder" };
+  const whole = sweep.wholeFolders === true && (only?.(itself, "") ?? true);
   const ignores = ignoresAbove(host, start, sweep.ignoreFiles ?? []);
-  const pending: Folder[] = [{ real: start, relative: "", depth: 1, ignores, whole: Boolean(rootTaken) }];
-  const entered = new Set([start]);
+  const pending = [{ real: under(host, start, ""), relative: "", depth: 1, ignores, whole }];
+  const walk: Walk = { host, root, sweep, visit, only, prune, always, pending, entered: new Set([start]) };
+
   let budget = MAX_SWEEP_ENTRIES;
-  let doubt: string | undefined;
-
-  function isSkipped(entry: Entry, relative: string, inForce: Ignores): boolean {
-    if (always?.(entry, relative)) return false;
-    return isIgnored(inForce, entry) ?? (sweep.skipHidden === true && entry.name[0] === ".");
-  }
-
-  function take(entry: Entry, relative: string, real: string): void {
-    const absolute = under(root.absolute, relative);
-    const file = {
-      written: under(root.written, relative),
-      absolute,
-      real: sweep.namesFrom ? realPath(host, absolute) : real,
-    };
-    // A search passes over links. Another command that is handed one opens its target.
-    if (entry.kind !== "link" || !sweep.search) visit(file);
-    if (entry.kind === "link" && sweep.passed) visit({ ...file, real: realPath(host, real) });
-    if (sweep.passed) doubt ??= misreadAsArguments(host, file, root, sweep);
-  }
-
   for (let folder = pending.pop(); folder; folder = pending.pop()) {
-    const entries = disk.list(folder.real);
+    const entries = host.disk.list(folder.real);
     budget -= entries.length;
     if (budget < 0) return `${root.written}: it holds more than ${MAX_SWEEP_ENTRIES} entries`;
-    const inForce = ignoresIn(host, folder.ignores, folder.real, entries);
-    for (let entry of entries) {
-      const relative = folder.relative + entry.name;
-      let real = under(folder.real, entry.name);
-      if (entry.kind === "link" && sweep.followLinks) {
-        real = realPath(host, real);
-        entry = { name: entry.name, kind: disk.kind(real) ?? "other" };
-      }
-      if (!folder.whole && isSkipped(entry, relative, inForce)) continue;
-      const taken = () => folder.whole || (only?.(entry, relative) ?? true);
-      if (entry.kind !== "folder") {
-        if (taken()) take(entry, relative, real);
-        continue;
-      }
-      const whole = sweep.wholeFolders === true && taken();
-      const closed = folder.depth >= (sweep.maxDepth ?? Number.POSITIVE_INFINITY) || prune?.(entry, relative);
-      if ((closed && !whole) || (sweep.followLinks && entered.has(real))) continue;
-      if (sweep.followLinks) entered.add(real);
-      pending.push({
-        real,
-        relative: `${relative}/`,
-        depth: folder.depth + 1,
-        ignores: descend(inForce, entry.name),
-        whole,
-      });
-    }
+    folder.ignores = ignoresIn(host, folder.ignores, folder.real, entries);
+    const narrowed = sieve && !(sweep.passed && ODD_NAME.test(folder.relative));
+    for (const entry of narrowed ? sifted(entries, folder.real, sieve) : entries) meet(entry, folder, walk);
   }
-  return doubt;
+  return walk.doubt;
+}
+
+const under = ({ flavour: { path } }: Host, folder: string, name: string) =>
+  folder.endsWith(path.sep) ? folder + name : folder + path.sep + name;
+
+const ODD_NAME = /^-|[\s"'\\*?]/;
+const siftings = new WeakMap<readonly Entry[], { key: object; kept: Entry[] }>();
+
+/** The disk gives the same list for a folder that has not changed, so most of a large tree is never looked at again. */
+function sifted(entries: readonly Entry[], folder: string, { key, keeps }: Sieve): Entry[] {
+  const known = siftings.get(entries);
+  if (known?.key === key) return known.kept;
+  const kept = entries.filter(({ name, kind }) => kind !== "file" || ODD_NAME.test(name) || keeps(folder + name));
+  siftings.set(entries, { key, kept });
+  return kept;
+}
+
+function meet(found: Entry, folder: Folder, walk: Walk): void {
+  const { host, sweep } = walk;
+  const relative = folder.relative + found.name;
+  const followed = found.kind === "link" && sweep.followLinks;
+  const real = followed ? realPath(host, folder.real + found.name) : folder.real + found.name;
+  const entry = followed ? { name: found.name, kind: host.disk.kind(real) ?? "other" } : found;
+  if (!folder.whole && isSkipped(entry, relative, folder.ignores, walk)) return;
+  const taken = folder.whole || (walk.only?.(entry, relative) ?? true);
+  if (entry.kind === "folder") enter(entry, real, taken && sweep.wholeFolders === true, folder, walk);
+  else if (taken) take(entry, relative, real, walk);
+}
+
+function isSkipped(entry: Entry, relative: string, ignores: Ignores, { always, sweep }: Walk): boolean {
+  if (always?.(entry, relative)) return false;
+  return isIgnored(ignores, entry) ?? (sweep.skipHidden === true && entry.name[0] === ".");
+}
+
+function enter(entry: Entry, real: string, whole: boolean, parent: Folder, walk: Walk): void {
+  const { host, sweep, entered } = walk;
+  const relative = parent.relative + entry.name;
+  if (!whole && (parent.depth >= (sweep.maxDepth ?? Number.POSITIVE_INFINITY) || walk.prune?.(entry, relative))) return;
+  if (sweep.followLinks && entered.size === entered.add(real).size) return;
+  const ignores = descend(parent.ignores, entry.name);
+  walk.pending.push({ real: under(host, real, ""), relative: `${relative}/`, depth: parent.depth + 1, ignores, whole });
+}
+
+function take(entry: Entry, relative: string, found: string, walk: Walk): void {
+  const { host, root, sweep, visit } = walk;
+  const absolute = under(host, root.absolute, relative);
+  const written = under(host, root.written, relative);
+  // A search passes over links. Another command that is handed one opens its target.
+  if (entry.kind !== "link" || !sweep.search)
+    visit({ written, absolute, real: sweep.namesFrom ? realPath(host, absolute) : found });
+  if (entry.kind === "link" && sweep.passed) visit({ written, absolute, real: realPath(host, found) });
+  if (sweep.passed && ODD_NAME.test(relative) && isMisread(relative, walk)) {
+    walk.doubt ??= `${written}: this name would be misread as an argument`;
+  }
 }
 
 /** A name that is passed on as text may be taken for an option, a glob or several other names. */
-function misreadAsArguments(
-  host: Host,
-  file: FilePath,
-  root: FilePath,
-  { passed, passedIn = root.absolute }: Sweep,
-): string | undefined {
-  const name = file.written.slice(root.written.length + 1);
-  const pieces = passed === "split" ? name.split(/\s/) : [name];
-  const isOther = (piece: string, index: number) =>
-    (piece[0] === "-" && (index > 0 || root.written === ".")) ||
-    (passed === "split" && /["'\\*?]/.test(piece)) ||
-    (pieces.length > 1 &&
-      piece !== "" &&
-      host.disk.kind(host.flavour.path.resolve(index === 0 ? root.absolute : passedIn, piece)) !== undefined);
-  return pieces.some(isOther) ? `${file.written}: this name would be misread as an argument` : undefined;
+function isMisread(relative: string, { host, root, sweep }: Walk): boolean {
+  if (relative[0] === "-" && root.written === ".") return true;
+  if (sweep.passed === "whole") return false;
+  const [first = "", ...rest] = relative.split(/\s/);
+  const exists = (folder: string, piece: string) =>
+    piece !== "" && host.disk.kind(host.flavour.path.resolve(folder, piece));
+  const others = rest.some((piece) => piece[0] === "-" || exists(sweep.passedIn ?? root.absolute, piece));
+  return /["'\\*?]/.test(relative) || others || Boolean(rest.length > 0 && exists(root.absolute, first));
 }

@@ -18,7 +18,7 @@ import { kindAt, namesIn, noteWrite, type Trace } from "./trace.ts";
 import { escapeGlob } from "./wildcard.ts";
 
 /** A touch without its path. */
-export type Access = Omit<Touch, "path"> & { makes?: EntryKind };
+export type Access = Omit<Touch, "path" | "tools"> & { makes?: EntryKind };
 
 const DEVICE = /^\/dev\/(null|zero|full|u?random|tty|stdout|stderr|fd\/([12]|\d\d+))$/;
 /** Opening one of these for writing opens again whatever file the shell has there. */
@@ -55,15 +55,16 @@ function unknownPath(trace: Trace, word: string, access: Access, why = "it is kn
   if (kind === "write") trace.ignoreFilesChanged = true;
 }
 
-function touchPath(trace: Trace, path: FilePath, { makes, ...access }: Access): FilePath {
+function touchPath(trace: Trace, path: FilePath, access: Access): FilePath {
   const { host } = trace;
   const throughNewLink = access.kind !== "list" && trace.madeLinks.some((link) => passesThrough(host, link, path));
   if (throughNewLink || PER_PROCESS.test(path.absolute)) {
     unknownPath(trace, path.written, access, "it leads through a link that cannot be followed beforehand");
   }
   const sweep = access.sweep && sweepAt(trace, path, access.sweep);
-  trace.effects.push({ ...access, path, sweep });
-  if (access.kind === "write" && !access.guessed) noteWrite(trace, path, makes);
+  const { kind, span, run, by, guessed, passive, makes } = access;
+  trace.effects.push({ kind, path, sweep, span, run, by, guessed, passive });
+  if (kind === "write" && !guessed) noteWrite(trace, path, makes);
   return path;
 }
 

@@ -8,13 +8,15 @@ import { matchesPath, pathPattern } from "./path-pattern.ts";
 
 export function allows(source: string, run: Run, context: Context): boolean {
   const { stages, typed } = commandPattern(context.host, source);
-  const [stage] = stages;
+  const stage = stages[0];
   if (!stage || stages.length > 1 || stage.redirects) return false;
-  const matches = (words: readonly string[]) => stage.expandedText([...(run.env ?? []), ...words].join(" "));
-  const places = stage.tokens.filter(({ expanded }) => expanded.includes("/"));
-  if (places.length === 0 && (matches(run.words) || (run.plain && matches(run.plain)))) return true;
-  if (!staysWithin(stage.tokens.slice(1), run, context)) return false;
-  if ((places.length > 0 || stage.tokens.at(-1)?.text !== "*") && spellingsOf(run, context).some(matches)) return true;
+  const variables = run.env ? `${run.env.join(" ")} ` : "";
+  const matches = (words: readonly string[]) => stage.expandedText(variables + words.join(" "));
+  const namesPaths = source.includes("/");
+  if (!namesPaths && (matches(run.words) || (run.plain && matches(run.plain)))) return true;
+  if (namesPaths && !staysWithin(stage.tokens.slice(1), run, context)) return false;
+  const hasPaths = namesPaths || run.operands.some(({ path }) => path && path.written === path.absolute);
+  if (hasPaths && spellingsOf(run, context).some(matches)) return true;
   const text = typed && source.includes("$") && !run.env && run.via.length === 0 && typedText(run, context);
   return typeof text === "string" && text.startsWith(`${run.words[0]} `) && typed?.(text) === true;
 }

@@ -3,8 +3,9 @@
 import { programName } from "../intent/commands/program.ts";
 import type { Joint } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
+import { remembered, rememberedByText } from "../intent/memo.ts";
 import { type Matcher, wildcard } from "../intent/wildcard.ts";
-import { expandHome, remembered, type Surface } from "./rules.ts";
+import { expandHome, type Surface } from "./rules.ts";
 import type { Rule } from "./types.ts";
 
 export type Token = {
@@ -35,12 +36,9 @@ export type CommandPattern = {
 const TOKEN = /\|\||&&|\|&?|;|\d?&?>>?|<|(?:"[^"]*"|'[^']*'|\\.|[^\s|;<>&]|&(?![&>]))+/gs;
 const JOINTS: Record<string, Stage["joint"]> = { "|": "|", "|&": "|", "&&": "&&", "||": "||", ";": ";" };
 
-const compiled = remembered((_: Host) => new Map<string, CommandPattern>());
+const patternsOn = remembered(({ home }: Host) => rememberedByText((source) => compile(source, home.absolute)));
 
-export function commandPattern(host: Host, source: string): CommandPattern {
-  const known = compiled(host);
-  return known.get(source) ?? (known.set(source, compile(source, host.home.absolute)).get(source) as CommandPattern);
-}
+export const commandPattern = (host: Host, source: string): CommandPattern => patternsOn(host)(source);
 
 function compile(source: string, home: string): CommandPattern {
   const parts: { joint?: Stage["joint"]; words: string[] }[] = [{ words: [] }];

@@ -1,12 +1,13 @@
 // Judges commands, and tools by name.
 
 import { RISKS, type Risk, type Run, type Use } from "../intent/effects.ts";
+import { remembered } from "../intent/memo.ts";
 import { wildcard } from "../intent/wildcard.ts";
 import { allows } from "./allows.ts";
 import { rulesAbout } from "./command-pattern.ts";
 import type { Context } from "./context.ts";
 import { restricts } from "./restricts.ts";
-import { defaultOf, fallbackOf, isCatchAll, isStricter, remembered, strictestOf, surfaceOf } from "./rules.ts";
+import { defaultOf, fallbackOf, isCatchAll, isStricter, strictestOf, surfaceOf } from "./rules.ts";
 import type { Finding, Rule } from "./types.ts";
 
 export function judgeRun(run: Run, context: Context): Finding | undefined {
@@ -21,7 +22,9 @@ export function judgeRun(run: Run, context: Context): Finding | undefined {
   const rule = named ?? defaultOf(policy, "bash");
   context.runRules[run.id] = rule;
   const needsNoRule = run.passive && !named && !(rule.action === "auto" && run.risks.length > 0);
-  const finding = needsNoRule ? undefined : findingOf(run, "bash", rule, whyAutoAsks(run, context));
+  const finding = needsNoRule
+    ? undefined
+    : findingOf(run, "bash", rule, rule.action === "auto" ? whyAutoAsks(run, context) : undefined);
   if (!doubt || finding?.action === "deny" || !isStricter(doubt.action, finding?.rule.action ?? "allow"))
     return finding;
   const why = "a part that is known only at run time could match this rule";

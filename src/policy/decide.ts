@@ -1,12 +1,14 @@
 // From a call to its verdict. The dialog, the log, the service and the command line all go through here.
 
-import type { Effect, Intent, ToolCall } from "../intent/effects.ts";
+import type { Effect, Intent, ToolCall, Touch } from "../intent/effects.ts";
 import { intentOf } from "../intent/tools/intent.ts";
 import { judgeRun, judgeUse } from "./commands.ts";
 import type { Context, Situation } from "./context.ts";
+import { judgeFile } from "./files.ts";
 import { answer, grantFor } from "./grants.ts";
+import { isGuarded, reachesGuarded } from "./guard.ts";
 import { isStricter } from "./rules.ts";
-import { judgeTouch } from "./touches.ts";
+import { couldProtect, judgeSweep } from "./sweeps.ts";
 import type { Action, Finding, Grant, Policy, Verdict } from "./types.ts";
 import { guardedFinding, judgeUnknown } from "./unknowns.ts";
 
@@ -46,12 +48,13 @@ function stricterOf(situation: Situation, intentUnder: (policy: Policy) => Inten
 
 const withoutSpan = (finding: Finding): Finding => ({ ...finding, effect: { ...finding.effect, span: undefined } });
 
-function verdictOf(intent: Intent, situation: Situation): Verdict {
-  const context: Context = { ...situation, intent, runRules: [], worked: new Map() };
-  const findings = intent.effects.flatMap((effect) => findingsOf(effect, context));
-  const [effect] = intent.effects;
-  const { broken } = situation.policy;
-  if (broken && effect) findings.unshift({ effect, surface: broken.surface, action: "ask", rule: broken });
+function verdictOf(intent: Intent, { host, policy, grants, autoApprove, sandboxed }: Situation): Verdict {
+  const context: Context = { host, policy, grants, autoApprove, sandboxed, intent, runRules: [], worked: new Map() };
+  const { broken } = policy;
+  const [first] = intent.effects;
+  const findings: Finding[] =
+    broken && first ? [{ effect: first, surface: broken.surface, action: "ask", rule: broken }] : [];
+  for (const effect of intent.effects) findings.push(...findingsOf(effect, context));
   if (actionOf(findings) === "ask") {
     for (const finding of findings) if (finding.action === "ask") finding.grant = grantFor(finding, context);
   }
@@ -59,50 +62,56 @@ function verdictOf(intent: Intent, situation: Situation): Verdict {
 }
 
 function findingsOf(effect: Effect, context: Context): Finding[] {
-  const answered = (finding: Finding | undefined) => (finding ? [answer(finding, context)] : []);
-  switch (effect.kind) {
-    case "use":
-      return [
-        ...answered(judgeUse(effect, context)),
-        ...(effect.guarded ? [guardedFinding(effect, effect.guarded)] : []),
-      ];
-    case "run":
-      return answered(judgeRun(effect, context));
-    case "unknown":
-      return answered(judgeUnknown(effect, context));
-    case "read":
-    case "write":
-    case "list":
-      return judgeTouch(effect, context);
-  }
+  if ("path" in effect) return judgeTouch(effect, context);
+  const finding =
+    effect.kind === "run"
+      ? judgeRun(effect, context)
+      : effect.kind === "use"
+        ? judgeUse(effect, context)
+        : judgeUnknown(effect, context);
+  const findings = finding ? [answer(finding, context)] : [];
+  if (effect.kind === "use" && effect.guarded) findings.push(guardedFinding(effect, effect.guarded));
+  return findings;
 }
 
-const STRICTEST_FIRST = ["deny", "ask"] as const;
+/** The path itself and, for a sweep, every file that it reaches. */
+function judgeTouch(touch: Touch, context: Context): Finding[] {
+  const { sweep, kind, path } = touch;
+  const findings = judgeFile(touch, context).map((finding) => answer(finding, context));
+  const aboveGuarded = kind === "write" && reachesGuarded(touch, context);
+  const takesAll = !(sweep?.only || sweep?.namesFrom || sweep?.ignoreFiles);
+  if (kind === "write" && (isGuarded(path, context) || (aboveGuarded && takesAll)))
+    findings.push(guardedFinding(touch));
+  if (!sweep || kind === "list" || actionOf(findings) === "deny") return findings;
+  if (aboveGuarded || couldProtect(touch, sweep, context))
+    findings.push(...judgeSweep(touch, sweep, findings, context));
+  return findings;
+}
 
-const actionOf = (findings: Finding[]): Action =>
-  STRICTEST_FIRST.find((action) => findings.some((finding) => finding.action === action)) ?? "allow";
+function actionOf(findings: Finding[]): Action {
+  let strictest: Action = "allow";
+  for (const { action } of findings) if (action === "deny" || strictest === "allow") strictest = action;
+  return strictest;
+}
 
+/** Loops and branches judge one part several times, and it is shown once. */
 function summarise(all: Finding[], command: string | undefined): Verdict {
   const action = actionOf(all);
-  if (action === "allow") return { action, command, findings: all, grants: [] };
-  // Loops and branches judge one part several times.
-  const seen = new Set<string>();
-  const isNew = (key: string) => !seen.has(key) && Boolean(seen.add(key));
-  const findings = all.filter((finding) => finding.action === "allow" || isNew(keyOf(finding)));
-  const offered = action === "ask" ? findings.flatMap(({ action: own, grant }) => (own === "ask" && grant) || []) : [];
-  return { action, command, findings, grants: offered.filter((grant) => isNew(grantKey(grant))) };
+  const stopping = all.filter((finding) => finding.action !== "allow");
+  const distinct = new Set(distinctBy(stopping, findingKey));
+  const findings =
+    distinct.size === stopping.length ? all : all.filter((each) => each.action === "allow" || distinct.has(each));
+  const offered = action === "ask" ? stopping.map(({ grant }) => grant).filter((grant) => grant !== undefined) : [];
+  return { action, command, findings, grants: distinctBy(offered, grantKey) };
 }
 
-function keyOf({ effect, surface, action, rule, mayHideDeny }: Finding): string {
-  const what =
-    effect.kind === "run"
-      ? [effect.words, effect.env, effect.risks]
-      : "path" in effect
-        ? effect.path.real
-        : "why" in effect
-          ? effect.why
-          : effect.targets;
-  return `${action} ${surface} ${rule.pattern} ${mayHideDeny} ${effect.span} ${what}`;
+const distinctBy = <Item>(items: Item[], keyOf: (item: Item) => string): Item[] =>
+  items.length < 2 ? items : [...new Map(items.map((item) => [keyOf(item), item])).values()];
+
+function findingKey({ effect, surface, action, rule, mayHideDeny }: Finding): string {
+  const key = `${action} ${surface} ${rule.pattern} ${mayHideDeny} ${effect.span?.[0]}`;
+  if (effect.kind === "run") return `${key} ${effect.words.join(" ")} ${effect.grant}`;
+  return `${key} ${"path" in effect ? effect.path.real : "why" in effect ? effect.why : effect.targets[0]}`;
 }
 
-const grantKey = ({ surface, pattern, rule, risks }: Grant) => `${surface} ${pattern} ${rule} ${risks}`;
+const grantKey = ({ surface, pattern, rule, risks }: Grant) => `${surface} ${pattern} ${rule} ${risks?.join()}`;

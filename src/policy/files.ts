@@ -7,7 +7,7 @@ import { findingOf } from "./commands.ts";
 import type { Context } from "./context.ts";
 import { obeyerOf } from "./obeyed.ts";
 import { hasProject, isInfrastructure, isPiOutput, isScratch } from "./outside.ts";
-import { pathRules } from "./path-pattern.ts";
+import { lastPathRule } from "./path-pattern.ts";
 import { defaultOf, fallbackOf, isCatchAll, isStricter, surfaceOf } from "./rules.ts";
 import { secretIn } from "./secrets.ts";
 import type { Finding, Rule } from "./types.ts";
@@ -15,31 +15,35 @@ import type { Finding, Rule } from "./types.ts";
 export const directionOf = (kind: Touch["kind"]) => (kind === "write" ? "write" : "read");
 
 export function judgeFile(touch: Touch, context: Context): Finding[] {
-  const findings = toolsOf(touch, context).flatMap((tool) => judgeAsTool(touch, tool, context) ?? []);
-  const auto = findings.find(({ rule }) => rule.action === "auto")?.rule ?? autoRuleOf(touch, context);
-  for (const finding of [judgePath(touch, auto, context), judgeOutside(touch, auto, context)]) {
+  const findings: Finding[] = [];
+  let auto = autoRuleOf(touch, context);
+  for (const tool of toolsOf(touch, context)) {
+    const finding = judgeAsTool(touch, tool, context);
     if (finding) findings.push(finding);
+    if (finding?.rule.action === "auto") auto = finding.rule;
   }
+  const byPath = judgePath(touch, auto, context);
+  if (byPath) findings.push(byPath);
+  const outside = judgeOutside(touch, auto, context);
+  if (outside) findings.push(outside);
   return findings;
 }
 
 /** The `auto` rule under which a call runs. Its checks on files hold wherever no rule says otherwise. */
-export function autoRuleOf(
-  { run, tools }: Pick<Touch, "run" | "tools">,
-  { policy, runRules }: Context,
-): Rule | undefined {
-  const rules = [
-    fallbackOf(policy),
-    run === undefined ? undefined : runRules[run],
-    tools ? undefined : defaultOf(policy, "bash"),
-  ];
-  return rules.find((rule) => rule?.action === "auto");
+export function autoRuleOf({ run, tools }: Pick<Touch, "run" | "tools">, { policy, runRules }: Context) {
+  const ifAuto = (rule: Rule | undefined) => (rule?.action === "auto" ? rule : undefined);
+  return (
+    ifAuto(fallbackOf(policy)) ??
+    (tools ? undefined : (ifAuto(runRules[run ?? -1]) ?? ifAuto(defaultOf(policy, "bash"))))
+  );
 }
 
 function ruleFor(name: string, path: FilePath, context: Context, otherwise: Rule | undefined): Rule | undefined {
   const surface = surfaceOf(context.policy, name);
   if (surface.specific.length === 0) return surface.catchAll ?? otherwise;
-  const [real = surface.catchAll ?? otherwise, named] = pathRules(surface, path, context);
+  const real = lastPathRule(surface, path, "real", context) ?? surface.catchAll ?? otherwise;
+  // Under the name that it was given, a link can meet a stricter rule, but never a looser one.
+  const named = path.real !== path.absolute && lastPathRule(surface, path, "absolute", context);
   return named && isStricter(named.action, real?.action ?? "allow") ? named : real;
 }
 
@@ -83,16 +87,12 @@ export function toolsOf({ tools, by, run }: Touch, { host, runRules }: Context):
   if (rule?.action !== "allow" || isCatchAll(rule)) return ["write"];
   if (by === "job") return [];
   const tokens = commandPattern(host, rule.pattern).stages[0]?.tokens ?? [];
-  const names = ({ text }: { text: string }) =>
-    [by]
-      .flat()
-      .some(
-        (option) =>
-          text.replace(/[=*].*/, "") === option ||
-          (/^-\w$/.test(option) && /^-\w/.test(text) && text.includes(option[1] ?? "")),
-      );
-  return tokens.some(names) ? [] : ["write"];
+  return tokens.some(({ text }) => [by].flat().some((option) => namesOption(text, option))) ? [] : ["write"];
 }
+
+const namesOption = (token: string, option: string) =>
+  token.replace(/[=*].*/, "") === option ||
+  (/^-\w$/.test(option) && /^-\w/.test(token) && token.includes(option.slice(1)));
 
 function judgeAsTool(touch: Touch, tool: string, context: Context): Finding | undefined {
   const { policy } = context;

@@ -2,12 +2,13 @@
 
 import type { Touch } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
+import { remembered } from "../intent/memo.ts";
 import { contains, kindOf } from "../intent/paths.ts";
 import { wildcard } from "../intent/wildcard.ts";
 import { allows } from "./allows.ts";
 import { type Context, once } from "./context.ts";
 import { matchesPath, pathPattern } from "./path-pattern.ts";
-import { isCatchAll, remembered } from "./rules.ts";
+import { isCatchAll } from "./rules.ts";
 import type { Finding, Grant } from "./types.ts";
 
 /** Lets a grant or a mode answer an ask. If none does, says what would. */

@@ -2,10 +2,10 @@
 
 import type { FilePath } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
+import { remembered, rememberedByText } from "../intent/memo.ts";
 import { type Matcher, wildcard } from "../intent/wildcard.ts";
 import { type Context, once } from "./context.ts";
-import { expandHome, remembered, type Surface } from "./rules.ts";
-import type { Rule } from "./types.ts";
+import { expandHome, type Surface } from "./rules.ts";
 
 export type PathPattern = {
   /** Where its literal beginning leads, from the project. A pattern that begins with `*` has no such place. */
@@ -18,12 +18,9 @@ export type PathPattern = {
   mayBeLink: boolean;
 };
 
-const compiled = remembered((_: Host) => new Map<string, PathPattern>());
+const patternsOn = remembered((host: Host) => rememberedByText((source) => compile(host, source)));
 
-export function pathPattern(host: Host, source: string): PathPattern {
-  const known = compiled(host);
-  return known.get(source) ?? (known.set(source, compile(host, source)).get(source) as PathPattern);
-}
+export const pathPattern = (host: Host, source: string): PathPattern => patternsOn(host)(source);
 
 function compile({ flavour, home, project }: Host, source: string): PathPattern {
   const { path, key, native } = flavour;
@@ -47,31 +44,32 @@ function matchesAt(anchor: string, { rest }: PathPattern, key: string): boolean 
   return key[start - 1] === "/" && key.startsWith(anchor) && rest(key.slice(start));
 }
 
-/** `throughLinks`: also if the pattern's folder is a link to where the file is. */
-export function matchesPath(pattern: PathPattern, absolute: string, context: Context, throughLinks: boolean): boolean {
+/** Where a pattern's folder really is at this moment. */
+export function linkedAnchor(pattern: PathPattern, context: Context): string | undefined {
   const { disk, flavour } = context.host;
-  const key = flavour.key(absolute);
-  const [anchor] = pattern.anchors;
-  if (anchor === undefined) return pattern.rest?.(key) ?? false;
-  if (pattern.anchors.some((each) => matchesAt(each, pattern, key))) return true;
-  if (!throughLinks || !pattern.mayBeLink) return false;
-  const real = once(context, pattern, () => disk.kind(anchor) && disk.real(anchor));
-  return real !== undefined && matchesAt(flavour.key(real), pattern, key);
+  if (!pattern.mayBeLink) return undefined;
+  const real = once(context, pattern, () => disk.real(pattern.anchors[0] ?? ""));
+  return real && flavour.key(real);
 }
 
-/**
- * The last specific rule that matches a file where it really is. Under the name that it was given,
- * a link can meet a stricter rule, but never a looser one.
- */
-export function pathRules({ specific }: Surface, path: FilePath, context: Context): [real?: Rule, named?: Rule] {
-  const { host } = context;
+/** `throughLinks`: also if the pattern's folder is a link to where the file is. */
+export function matchesPath(pattern: PathPattern, absolute: string, context: Context, throughLinks: boolean): boolean {
+  const key = context.host.flavour.key(absolute);
+  if (pattern.anchors.length === 0) return pattern.rest?.(key) ?? false;
+  for (const anchor of pattern.anchors) if (matchesAt(anchor, pattern, key)) return true;
+  const linked = throughLinks && linkedAnchor(pattern, context);
+  return Boolean(linked && matchesAt(linked, pattern, key));
+}
+
+/** The last specific rule that matches a file at one of its places. Only ask and deny rules see how it is `written`. */
+export function lastPathRule({ specific }: Surface, path: FilePath, place: "real" | "absolute", context: Context) {
+  const patternOf = patternsOn(context.host);
   const linked = path.real !== path.absolute;
-  const lastFor = (absolute: string, named: boolean) =>
-    specific.find((rule) => {
-      const pattern = pathPattern(host, rule.pattern);
-      const restricts = rule.action !== "allow";
-      if (restricts && named && pattern.written?.(host.flavour.key(path.written))) return true;
-      return matchesPath(pattern, absolute, context, restricts || linked);
-    });
-  return linked ? [lastFor(path.real, false), lastFor(path.absolute, true)] : [lastFor(path.real, true)];
+  const written = context.host.flavour.key(path.written);
+  return specific.find((rule) => {
+    const pattern = patternOf(rule.pattern);
+    const restricts = rule.action !== "allow";
+    if (restricts && path[place] === path.absolute && pattern.written?.(written)) return true;
+    return matchesPath(pattern, path[place], context, restricts || linked);
+  });
 }

@@ -1,11 +1,11 @@
 // An ask or deny rule matches a command however it is spelled.
 
 import { isKnown, type Run, UNKNOWN } from "../intent/effects.ts";
+import { remembered } from "../intent/memo.ts";
 import { typedText } from "./allows.ts";
 import { commandPattern, type Stage } from "./command-pattern.ts";
 import { type Context, once } from "./context.ts";
 import { couldMatch, matchesMeaning, namesPath } from "./meaning.ts";
-import { remembered } from "./rules.ts";
 
 /** `maybe`: it depends on what is known only at run time. */
 type Match = "yes" | "maybe" | "no";

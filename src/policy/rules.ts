@@ -1,5 +1,6 @@
 // The rules of one surface, and the few things that are asked of any rule.
 
+import { remembered } from "../intent/memo.ts";
 import { wildcard } from "../intent/wildcard.ts";
 import type { Action, Policy, Rule } from "./types.ts";
 
@@ -19,16 +20,10 @@ export const builtinRule = (pattern: string, action: Action, surface: string): R
 
 const DEFAULT_FALLBACK = builtinRule("*", "ask", "*");
 
-export const isCatchAll = ({ pattern }: Rule): boolean => /^\*+$/.test(pattern);
+export const isCatchAll = ({ pattern }: Rule): boolean => pattern === "*" || pattern === "**";
 
 const STRICTNESS = { allow: 0, auto: 1, ask: 2, deny: 3 };
 export const isStricter = (a: Rule["action"], b: Rule["action"]): boolean => STRICTNESS[a] > STRICTNESS[b];
-
-/** Keeps what `make` gives for as long as its key lives. */
-export function remembered<Key extends object, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => known.get(key) ?? (known.set(key, make(key)).get(key) as Value);
-}
 
 const indexOf = remembered((rules: readonly Rule[]) => ({
   fallback: rules.findLast(({ surface }) => surface === "*") ?? DEFAULT_FALLBACK,

@@ -2,6 +2,7 @@
 
 import type { FilePath } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
+import { remembered } from "../intent/memo.ts";
 
 type SecretFiles = {
   what: string;
@@ -49,24 +50,27 @@ const SECRET_FILES: SecretFiles[] = [
 const TEMPLATE = /[._-](example|sample|template|tmpl|dist|defaults|schema)([._-][^/]*)?$|\.(pub|md|d\.ts)$/;
 
 const expressionOf = (paths: string[]) => new RegExp(`/(?:${paths.join("|")})$`, "s");
-let compiled: { any: RegExp; each: RegExp[] } | undefined;
+const expressions = remembered((table: SecretFiles[]) => ({
+  any: expressionOf(table.flatMap(({ paths }) => paths)),
+  each: table.map(({ paths }) => expressionOf(paths)),
+}));
+
+const keyOf = ({ flavour }: Host, path: string) => flavour.key(path).toLowerCase();
+
+export function hasSecretName(host: Host, path: string): boolean {
+  const key = keyOf(host, path);
+  return expressions(SECRET_FILES).any.test(key) && !TEMPLATE.test(key);
+}
 
 /** What kind of secret a file is, under its own name or that of a link to it. */
-export function secretIn({ disk, flavour }: Host, { absolute, real }: FilePath): string | undefined {
-  compiled ??= {
-    any: expressionOf(SECRET_FILES.flatMap(({ paths }) => paths)),
-    each: SECRET_FILES.map(({ paths }) => expressionOf(paths)),
-  };
-  const { any, each } = compiled;
-  for (const path of absolute === real ? [real] : [real, absolute]) {
-    const key = flavour.key(path).toLowerCase();
-    if (!any.test(key) || TEMPLATE.test(key) || disk.kind(real) === "folder") continue;
-    const found = SECRET_FILES.find(({ holds }, index) => {
-      if (!each[index]?.test(key)) return false;
-      const text = holds && (disk.kind(real) ? disk.read(real) : "");
-      return text === undefined || holds?.test(text);
-    });
-    if (found) return found.what;
-  }
-  return undefined;
+export function secretIn(host: Host, { absolute, real }: FilePath): string | undefined {
+  const names = (absolute === real ? [real] : [real, absolute]).filter((path) => hasSecretName(host, path));
+  const kind = names.length > 0 ? host.disk.kind(real) : "folder";
+  if (kind === "folder") return undefined;
+  const { each } = expressions(SECRET_FILES);
+  return SECRET_FILES.find(({ holds }, index) => {
+    if (!names.some((path) => each[index]?.test(keyOf(host, path)))) return false;
+    const text = holds && (kind ? host.disk.read(real) : "");
+    return text === undefined || holds?.test(text);
+  })?.what;
 }

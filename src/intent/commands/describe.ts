@@ -18,7 +18,7 @@ export function describe(words: readonly string[], launch: Launch): Description 
   const [name = ""] = words;
   const program = identify(name, launch);
   const run = runOf(words, program.name, launch);
-  const description: Description = { run, launch, cwd: launch.cwd, output: UNKNOWN, paths: new Map(), started: [] };
+  const description: Description = { run, launch, output: UNKNOWN, paths: new Map(), started: [] };
   const does = doesOf(description, describe);
   if (!isKnown(name)) does.unknown("command", `${shown(name)}: the program is known only at run time`);
   if (!isKnown(program.name)) return description;
@@ -34,7 +34,7 @@ export function describe(words: readonly string[], launch: Launch): Description 
   run.env = launch.builtin ? undefined : variablesThatMatter(description, program, firstInner);
   run.passive = launch.passive || (description.passive && !run.env && !program.foreign);
   run.operands = operandsOf(levels, description);
-  run.adrift = description.cwd === undefined || undefined;
+  run.adrift = does.cwd === undefined || undefined;
   run.plain = plainWords(words, program, levels);
   run.grant = grantOf(description, program, levels);
   if (runsCode(run)) run.script = run.operands.find(({ text, path }) => path && text === description.grant?.[0]);
@@ -98,15 +98,13 @@ function variablesThatMatter(description: Description, program: Program, firstIn
 }
 
 function operandsOf(levels: Level[], { paths, meant }: Description): Operand[] {
-  return levels.flatMap(({ subcommand, parsed }): Operand[] =>
-    subcommand
-      ? [subcommand]
-      : (meant ?? parsed.operands).map((text, index) => ({
-          text,
-          path: paths.get(text),
-          loose: parsed.loose.has(index),
-        })),
-  );
+  const operands: Operand[] = [];
+  for (const { subcommand } of levels) if (subcommand) operands.push(subcommand);
+  const { parsed } = levels.at(-1) as Level;
+  for (const [index, text] of (meant ?? parsed.operands).entries()) {
+    operands.push({ text, path: paths.get(text), loose: parsed.loose?.has(index) });
+  }
+  return operands;
 }
 
 /** `/usr/bin/git -C src status` means `git status`. */

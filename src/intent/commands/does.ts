@@ -23,12 +23,13 @@ export type Launch = Pick<Run, "via" | "span" | "joined" | "redirects" | "unconf
 export type Description = {
   run: Run;
   launch: Launch;
-  cwd: string | undefined;
   output: string;
   /** The words that turned out to be paths. */
   paths: Map<string, FilePath>;
   started: Description[];
   args?: Args;
+  /** The options of the usage that is being applied. */
+  spellings?: ReadonlyMap<string, { names: readonly string[] }>;
   passive?: boolean;
   grant?: readonly string[] | "exact";
   /** The operands, where the row reads its own grammar. */
@@ -46,14 +47,14 @@ export function doesOf(description: Description, describe: (words: readonly stri
   const { launch, run } = description;
   const { trace, span, passive } = launch;
 
-  function use(word: string, access: Omit<Access, "span" | "run">): FilePath | undefined {
-    const path = touch(trace, description.cwd, word, { ...access, span, passive, run: run.id });
+  function use(word: string, { kind, sweep, by, guessed, makes }: Access): FilePath | undefined {
+    const path = touch(trace, does.cwd, word, { kind, sweep, by, guessed, makes, span, passive, run: run.id });
     if (path) description.paths.set(word, path);
     return path;
   }
 
   function pathOf(word: string): FilePath | undefined {
-    const base = baseOf(trace, description.cwd, word);
+    const base = baseOf(trace, does.cwd, word);
     return base !== undefined && isKnown(word) ? locate(trace.host, base, word) : undefined;
   }
 
@@ -63,7 +64,7 @@ export function doesOf(description: Description, describe: (words: readonly stri
     return {
       ...launch,
       via: [...launch.via, run.program],
-      cwd: how.cwd === undefined ? description.cwd : enter(how.cwd),
+      cwd: how.cwd === undefined ? does.cwd : enter(how.cwd),
       env: how.env ? [...launch.env, ...how.env] : launch.env,
       stdin: how.stdin ?? launch.stdin,
       passive: passive || how.passive,
@@ -75,18 +76,16 @@ export function doesOf(description: Description, describe: (words: readonly stri
   function mayBePath(word: string): boolean {
     if (NO_PATH.test(word)) return false;
     if (!isKnown(word)) return !/\s/.test(word);
-    return PATH_LIKE.test(word) || description.cwd === undefined || does.kind(word) !== undefined;
+    return PATH_LIKE.test(word) || does.cwd === undefined || does.kind(word) !== undefined;
   }
 
   const does: Does = {
     host: trace.host,
-    get cwd() {
-      return description.cwd;
-    },
+    cwd: launch.cwd,
     builtin: launch.builtin,
     stdin: launch.stdin,
     kind(word) {
-      const base = baseOf(trace, description.cwd, word);
+      const base = baseOf(trace, does.cwd, word);
       if (base === undefined || !isKnown(word)) return undefined;
       const { path, native } = trace.host.flavour;
       if (trace.made.size > 0) return kindAt(trace, locate(trace.host, base, word).real);
@@ -95,22 +94,21 @@ export function doesOf(description: Description, describe: (words: readonly stri
     absolute: (word) => pathOf(word)?.absolute,
     read: (word, sweep) => void use(word, { kind: "read", sweep }),
     write(word, { option, sweep, makes } = {}) {
-      const by = option ? (run.options.find(({ names }) => names.includes(option))?.names ?? [option]) : "job";
+      const by = option ? (description.spellings?.get(option)?.names ?? [option]) : "job";
       use(word, { kind: "write", sweep, makes, by });
     },
     list: (word) => void use(word, { kind: "list" }),
     guess(word, kinds = declaredKinds(description)) {
       const value = word.replace(/^[\w-]+=@?|^@(?=[./~])|^file:\/\//, "");
-      for (const each of value === word ? [word] : [value, ...(does.kind(word) ? [word] : [])]) {
-        if (kinds.length > 0 && mayBePath(each)) for (const kind of kinds) use(each, { kind, guessed: true });
-      }
+      if (mayBePath(value)) for (const kind of kinds) use(value, { kind, guessed: true });
+      if (value !== word && does.kind(word)) for (const kind of kinds) use(word, { kind, guessed: true });
     },
     as(role, word) {
-      if (role === "folder") description.cwd = word === "" ? description.cwd : enter(word);
+      if (role === "folder") does.cwd = word === "" ? does.cwd : enter(word);
       else if (role === "prose") run.prose = [...(run.prose ?? []).slice(-MAX_PROSE), word];
       else ROLES[role](word, does);
     },
-    names: (folders, sweep) => namesOf(trace, { folders, sweep, cwd: description.cwd }),
+    names: (folders, sweep) => namesOf(trace, { folders, sweep, cwd: does.cwd }),
     prints(text) {
       description.output = text;
     },

@@ -10,24 +10,32 @@ import type { Program } from "./program.ts";
 const GRANTED_EXACTLY: readonly Risk[] = ["discards", "removes", "overwrites", "secret", "privileged"];
 
 export function grantOf(description: Description, program: Program, levels: Level[]): string | undefined {
-  const { run, launch, started } = description;
-  const { flavour, project } = launch.trace.host;
-  const env = (run.env ?? []).map(quote);
-  let words: string[];
+  const { run, grant: kept } = description;
   // `npm *` would read as all of npm.
-  const lacksSubcommand = levels.at(-1)?.usage.subcommands !== undefined && !description.grant;
-  if (description.grant === "exact" || lacksSubcommand || run.risks.some((risk) => GRANTED_EXACTLY.includes(risk))) {
-    const elsewhere = launch.cwd === project.absolute ? [] : ["cd", quote(launch.cwd ?? UNKNOWN), "&&"];
-    words = [...elsewhere, ...env, ...run.words.map(quote)];
-  } else {
-    const inProject = program.foreign && below(flavour, project.absolute, program.spelling);
-    const own = [...env, ...[inProject ? `./${inProject}` : program.spelling, ...subcommandNames(levels)].map(quote)];
-    const runner = !description.grant && !program.linkedTo && started.find((inner) => inner.launch.passive);
-    const kept = description.grant ?? keptOperands(levels);
-    words = runner ? [...own, runner.run.grant ?? UNKNOWN] : [...own, ...kept.map(quote), "*"];
-  }
-  const grant = words.join(" ");
+  const lacksSubcommand = !kept && levels.at(-1)?.usage.subcommands;
+  const exact = kept === "exact" || lacksSubcommand || run.risks.some((risk) => GRANTED_EXACTLY.includes(risk));
+  const grant = exact ? exactGrant(description) : openGrant(description, program, levels, kept);
   return isKnown(grant) ? grant : undefined;
+}
+
+const line = (words: readonly string[]) => words.map(quote).join(" ");
+
+function exactGrant({ run, launch: { cwd = UNKNOWN, trace } }: Description): string {
+  const command = line(run.env?.concat(run.words) ?? run.words);
+  return cwd === trace.host.project.absolute ? command : `cd ${quote(cwd)} && ${command}`;
+}
+
+function openGrant(
+  { run, launch, started }: Description,
+  program: Program,
+  levels: Level[],
+  kept?: readonly string[],
+): string {
+  const { flavour, project } = launch.trace.host;
+  const inProject = program.foreign && below(flavour, project.absolute, program.spelling);
+  const own = (run.env ?? []).concat(inProject ? `./${inProject}` : program.spelling, subcommandNames(levels));
+  const inner = !kept && !program.linkedTo && started.find((each) => each.launch.passive);
+  return inner ? `${line(own)} ${inner.run.grant ?? UNKNOWN}` : `${line(own.concat(kept ?? keptOperands(levels)))} *`;
 }
 
 function keptOperands(levels: Level[]): string[] {

@@ -1,8 +1,9 @@
 // A command is read level by level: the program's own arguments, then those of each subcommand.
 
 import type { Operand } from "../effects.ts";
+import { remembered } from "../memo.ts";
 import { addRisk, type Description } from "./does.ts";
-import { type Parsed, type ParsedOption, parseOptions, tableOf } from "./options.ts";
+import { lookups, type Parsed, type ParsedOption, parseOptions, tableOf } from "./options.ts";
 import type { Args, Does, Role, Usage } from "./row.ts";
 
 /** How a program without a row is read, and a subcommand that its row does not list. */
@@ -11,46 +12,42 @@ export const UNLISTED: Usage = { risks: ["code"] };
 export type Level = {
   usage: Usage;
   parsed: Parsed;
-  subcommand?: Operand;
+  subcommand: Operand | undefined;
   /** How many words are left, from the subcommand on. */
-  remaining?: number;
+  remaining: number;
 };
 
 export function readLevels(words: readonly string[], usage: Usage, inherited: readonly Usage[] = []): Level[] {
   const parsed = parseOptions(words, usage, inherited);
-  const [text, ...rest] = usage.subcommands ? parsed.operands : [];
-  if (text === undefined) return [{ usage, parsed }];
+  const remaining = usage.subcommands ? parsed.operands.splice(0) : [];
+  const text = remaining[0];
+  const level: Level = { usage, parsed, subcommand: undefined, remaining: remaining.length };
+  if (text === undefined) return [level];
   const found = subcommandsOf(usage).get(text);
-  // `+nightly` chooses a toolchain.
-  const loose = parsed.loose.has(0) || text[0] === "+";
+  // After an unknown option the word may be its value, and `+nightly` chooses a toolchain: the subcommand may follow.
+  const loose = parsed.loose?.has(0) || text[0] === "+";
   const shared = usage.sharedOptions ? [usage, ...inherited] : inherited;
-  const own = { usage, parsed: { ...parsed, operands: [] }, remaining: parsed.operands.length };
-  const taken = { ...own, subcommand: { text, aliases: found?.names, loose } };
-  if (found) return [taken, ...readLevels(rest, found.usage, shared)];
-  // After an unknown option the word may be its value, with the subcommand still to come.
-  if (loose && inherited.length < MAX_SKIPPED) return [taken, ...readLevels(rest, usage, [usage, ...inherited])];
-  return [own, ...readLevels(parsed.operands, UNLISTED, shared)];
+  if (!found && !(loose && inherited.length < MAX_SKIPPED)) return [level, ...readLevels(remaining, UNLISTED, shared)];
+  level.subcommand = { text, aliases: found?.names, loose };
+  return [level, ...readLevels(remaining.slice(1), found?.usage ?? usage, found ? shared : [usage, ...inherited])];
 }
 
 const MAX_SKIPPED = 32;
 
-const subcommandTables = new WeakMap<Usage, Map<string, { names: string[]; usage: Usage }>>();
-
-function subcommandsOf(parent: Usage) {
-  let table = subcommandTables.get(parent);
-  if (!table) {
-    table = new Map();
-    for (const [key, usage] of Object.entries(parent.subcommands ?? {})) {
-      const names = key.split("|");
-      for (const name of names) table.set(name, { names, usage });
-    }
-    subcommandTables.set(parent, table);
+const subcommandsOf = remembered(({ subcommands = {} }: Usage) => {
+  const table = new Map<string, { names: string[]; usage: Usage }>();
+  for (const [key, usage] of Object.entries(subcommands)) {
+    const names = key.split("|");
+    for (const name of names) table.set(name, { names, usage });
   }
   return table;
-}
+});
 
-export const subcommandNames = (levels: Level[]): string[] =>
-  levels.flatMap(({ subcommand }) => subcommand?.aliases?.[0] ?? subcommand?.text ?? []);
+export function subcommandNames(levels: Level[]): string[] {
+  const names: string[] = [];
+  for (const { subcommand } of levels) if (subcommand) names.push(subcommand.aliases?.[0] ?? subcommand.text);
+  return names;
+}
 
 export function applyLevel(level: Level, levels: Level[], description: Description, does: Does): void {
   const { usage, parsed, subcommand } = level;
@@ -58,20 +55,33 @@ export function applyLevel(level: Level, levels: Level[], description: Descripti
   for (const { names, value } of parsed.options) run.options.push({ names, value });
   if (level === levels.at(-1) && onlyAsksAboutItself(level)) return;
 
-  if (!subcommand?.aliases) for (const risk of usage.risks ?? []) addRisk(run, risk);
+  if (usage.risks && !subcommand?.aliases) for (const risk of usage.risks) addRisk(run, risk);
   description.passive = usage.passive;
-  for (const { spec, value } of parsed.options) if (spec?.role === "folder" && value) does.as("folder", value);
-  for (const option of parsed.options) applyOption(option, description, does);
-  const roles: Role[] = [usage.operands ?? (usage.effects ? "text" : "guess")].flat();
-  for (const [index, operand] of parsed.operands.entries()) does.as(roles[index] ?? (roles.at(-1) as Role), operand);
+  if (parsed.options.length > 0) applyOptions(level, description, does);
+  const roles = usage.operands ?? (usage.effects ? "text" : "guess");
+  parsed.operands.forEach((operand, index) => {
+    does.as(typeof roles === "string" ? roles : (roles[index] ?? (roles.at(-1) as Role)), operand);
+  });
   description.args = argsOf(run.program, subcommandNames(levels), parsed);
   usage.effects?.(description.args, does);
 
   if (parsed.unknownOption && !usage.risks?.length) {
     addRisk(run, "unclear");
-    for (const operand of parsed.operands) if (!description.paths.has(operand)) does.as("guess", operand);
+    for (const operand of parsed.operands) if (!description.paths.has(operand)) does.guess(operand);
   }
   if (parsed.unknownWord) assumeAnyOption(usage, description, does);
+}
+
+function applyOptions({ usage, parsed }: Level, description: Description, does: Does): void {
+  description.spellings = tableOf(usage);
+  for (const { spec, value } of parsed.options) if (spec?.role === "folder" && value) does.as("folder", value);
+  for (const option of parsed.options) applyOption(option, description, does);
+  // BSD programs take all that follows the first operand for files.
+  if (description.run.risks.length === 0 && usage.operands === "read") {
+    for (const { value, late, spec } of parsed.options) {
+      if (late && value && spec?.role === "text" && does.kind(value) === "file") does.guess(value, ["read"]);
+    }
+  }
 }
 
 function onlyAsksAboutItself({ usage, parsed: { options, operands } }: Level): boolean {
@@ -102,6 +112,7 @@ function assumeAnyOption(usage: Usage, { run }: Description, does: Does): void {
 
 function argsOf(program: string, subcommands: string[], parsed: Parsed): Args {
   const { options, operands, beforeDashes } = parsed;
+  const { has, values } = lookups(options);
   return {
     program,
     subcommands,
@@ -109,7 +120,7 @@ function argsOf(program: string, subcommands: string[], parsed: Parsed): Args {
     operands,
     beforeDashes,
     unclear: parsed.unknownOption || parsed.unknownWord,
-    has: (...wanted) => options.some(({ names }) => names.some((name) => wanted.includes(name))),
-    values: (name) => options.flatMap(({ names, value }) => (value !== undefined && names.includes(name) ? value : [])),
+    has,
+    values,
   };
 }

@@ -107,7 +107,7 @@ export type Start = {
 export type Does = {
   host: Host;
   /** The folder that the program works in, if it is known. */
-  readonly cwd: string | undefined;
+  cwd: string | undefined;
   /** The shell runs it itself. */
   builtin?: boolean;
   /** The program's input, `UNKNOWN` if it is not known. */
