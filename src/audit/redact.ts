@@ -45,11 +45,14 @@ const shape = (pattern: RegExp): Clue => ({ before: pattern, value: /([\w.+/=~-]
 
 const CLUES: Clue[] = [
   // NAME=value, --flag=value, ?query=value, "json": "value", yaml: value
-  { before: /(?<![\w.-])(?<name>[\w.-]+)(?:\\?["']\]?[ \t]*[:=]>?[ \t]*|=|:[ \t]+|[ \t]+:?=[ \t]+)(?![={[])/g },
+  {
+    before:
+      /(?<![\w.-])(?<name>[\w.-]+)(?:\\?["']\]?[ \t]*[:=]>?[ \t]*|=|:[ \t]+|[ \t]+:?=[ \t]+)(?![={[]|(?<=: )(?:bearer|basic|token) )/gi,
+  },
   // A quoted header, or a quoted assignment given to an option, runs to the closing quote.
   { before: /(?<=["'])(?<name>[\w-]+):(?!\/\/) */g, value: HEADER_VALUE },
   { before: /(?<=(?:\s-e|env|export|-arg|-literal|-var)[ =]["'])(?<name>[\w.-]+)=/g, value: HEADER_VALUE },
-  { before: /\b(?:authorization: *\w+|bearer) +/gi },
+  { before: /\b(?:authorization: *(?:basic|token)|bearer) +/gi },
   { before: /(?<!\S)(?<name>--?[a-z][\w.-]+)[ \t]+(?![-\s])/gi },
   { before: /\b(?:set|add|setx|setenv)[ \t]+(?:-[\w-]+[ \t]+){0,3}(?<name>[\w.:/@-]{1,200})[ \t]+(?![-\s])/g },
   { before: /\b(?:identified by|password) +(?=\\?["'])/gi },
