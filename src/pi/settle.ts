@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { unavailable } from "../authority/message.ts";
 import { asksMore } from "../authority/parts.ts";
 import type { Answer, Lifetime, Request } from "../authority/request.ts";
+import type { Config } from "../config/load.ts";
 import type { Situation } from "../policy/context.ts";
 import type { Grant, Verdict } from "../policy/types.ts";
 import { askUser } from "./ask/ask.ts";
@@ -17,9 +18,11 @@ import { askParent } from "./subagents/child.ts";
 /** Judges the call afresh, as things are now. */
 export type Judging = (change?: Partial<Situation>) => Verdict;
 
-type Asking = { request: Request; again: Judging; session: Session; signal: AbortSignal };
+type Asking = { request: Request; again: Judging; session: Session; config: Config; signal: AbortSignal };
 
 const MAX_ROUNDS = 3;
+/** A verdict this fresh is no older than any other by the time that the tool runs. */
+const INSTANT_MS = 1;
 const CHANGED: Answer = { kind: "deny", by: "unanswered", reason: "The call changed while it waited for approval" };
 
 /** Has an ask answered. With no answer, `request.verdict` has been replaced by one that needs none. */
@@ -32,10 +35,13 @@ export async function settle(request: Request, again: Judging, session: Session,
 
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const asked = request.verdict;
-    const answer = await answerOf({ request, again, session, signal });
+    const config = session.config();
+    const start = performance.now();
+    const answer = await answerOf({ request, again, session, config, signal });
     if ((answer?.kind ?? request.verdict.action) !== "allow") return answer;
     if (signal.aborted) return UNANSWERED;
     if (JSON.stringify(input) !== shown) break;
+    if (performance.now() - start < INSTANT_MS && session.config() === config) return answer;
     // The config or the disk may have changed meanwhile.
     const now = again();
     if (now.action !== "deny" && !asksMore(now, asked, request.verdict)) return answer;
@@ -46,14 +52,14 @@ export async function settle(request: Request, again: Judging, session: Session,
 }
 
 async function answerOf(asking: Asking): Promise<Answer | undefined> {
-  const { request, again, session, signal } = asking;
+  const { request, again, session, config, signal } = asking;
   const reply = await askParent(request, session, signal);
   if (reply && "answer" in reply) return reply.answer;
   if (reply) {
     request.verdict = reply.verdict;
     return undefined;
   }
-  const linked = await askLinks(request, session, signal);
+  const linked = await askLinks(request, session, config, signal);
   if (linked) return linked;
   if (signal.aborted) return UNANSWERED;
   if (session.autoApprove) request.verdict = again({ autoApprove: true });
@@ -68,29 +74,32 @@ async function answerOf(asking: Asking): Promise<Answer | undefined> {
 async function inTurn(asking: Asking): Promise<Answer | undefined> {
   const { request, again, session, signal } = asking;
   const before = session.queue;
-  const done = new AbortController();
-  const turn = Promise.all([before, once(done.signal, "abort")]).then(() => {
-    if (session.queue === turn) session.queue = undefined;
-  });
+  const { promise: turn, resolve } = Promise.withResolvers<void>();
   session.queue = turn;
+  const passOn = () => {
+    if (session.queue === turn) session.queue = undefined;
+    resolve();
+  };
   try {
-    if (before) await Promise.race([before, once(signal, "abort", { signal: done.signal })]);
+    if (before) await Promise.race([before, once(signal, "abort")]);
     if (signal.aborted) return UNANSWERED;
     // An answer given meanwhile may cover this call too.
     if (before) request.verdict = again({ autoApprove: session.autoApprove });
     return request.verdict.action === "ask" ? await prompt(asking) : undefined;
   } finally {
-    done.abort();
+    // An ask that leaves the line early lets nobody pass the open dialog.
+    if (before) void before.then(passOn);
+    else passOn();
   }
 }
 
-async function prompt({ request, again, session, signal }: Asking): Promise<Answer> {
+async function prompt({ request, again, session, config, signal }: Asking): Promise<Answer> {
   session.log.waiting(request);
   announcePrompt(session, request);
   const answer = await askUser(withPreview(request, session), {
     ctx: session.ctx,
     host: session.piHost,
-    settings: session.config().settings,
+    settings: config.settings,
     signal,
     covers: (grants) => isCovered(grants, again({ grants: () => [grants] })),
   });

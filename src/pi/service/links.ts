@@ -3,14 +3,19 @@
 import type { AuthorizerLog } from "../../api.ts";
 import { consultChain, type Link, linksMayAllow } from "../../authority/chain.ts";
 import type { Answer, Request } from "../../authority/request.ts";
+import type { Config } from "../../config/load.ts";
 import type { Session } from "../session.ts";
 import { detailsOf } from "./details.ts";
 import { queryOf } from "./query.ts";
 import { previewOf } from "./registry.ts";
 
 /** No answer means that every link has deferred. */
-export async function askLinks(request: Request, session: Session, signal: AbortSignal): Promise<Answer | undefined> {
-  const { settings, policy } = session.config();
+export async function askLinks(
+  request: Request,
+  session: Session,
+  { settings, policy }: Config,
+  signal: AbortSignal,
+): Promise<Answer | undefined> {
   if (settings.authorizerChain.length === 0) return undefined;
   const { log, registry } = session;
   const requestId = request.id;

@@ -42,7 +42,7 @@ export function followAnnouncements({ events }: ExtensionAPI): void {
 export function findFamily(ctx: ExtensionContext, host: Host, agent: () => string | undefined): Family {
   const id = ctx.sessionManager.getSessionId();
   const namedParent = PARENT_IDS.map((name) => host.env[name]?.trim()).find((value) => value && value !== id);
-  const parent = parentInProcess(ctx, id, agent);
+  const parent = parentInProcess(ctx, id, host, agent);
   const { ancestors, problem } = parent ? { ancestors: parent.lineage() } : inheritedAncestors(ctx, namedParent);
   const isSubagent =
     ancestors.length > 0 || Boolean(problem || namedParent) || shared.announced.has(id) || isMarked(ctx, host);
@@ -60,7 +60,12 @@ function isMarked({ sessionManager }: ExtensionContext, { env, flavour, agentDir
   return MARKS.some((name) => env[name]?.trim());
 }
 
-function parentInProcess(ctx: ExtensionContext, id: string, agent: () => string | undefined): Member | undefined {
+function parentInProcess(
+  ctx: ExtensionContext,
+  id: string,
+  host: Host,
+  agent: () => string | undefined,
+): Member | undefined {
   const { members, announced, published } = shared;
   if (members.size === 0) return undefined;
   const told = members.get(announced.get(id) ?? "");
@@ -68,10 +73,11 @@ function parentInProcess(ctx: ExtensionContext, id: string, agent: () => string 
   const header = ctx.sessionManager.getHeader()?.parentSession;
   const named = header && [...members].find(([key, { file }]) => key === header || file === header)?.[1];
   if (named) return named;
-  // With no session file there is no header. A program may also run unrelated sessions, none of them with a UI.
+  // With no session file there is no header. A program may also run sessions that have nothing in common.
   const serving = (published?.member.lineage() ?? []).map(({ sessionId }) => members.get(sessionId));
   const likely = [...serving, ...members.values()].find((member) => member?.serve);
-  return likely?.hasUI || announced.has(id) || agent() ? likely : undefined;
+  const related = likely?.hasUI && likely.lineage()[0]?.agentDir === host.agentDir;
+  return related || announced.has(id) || agent() ? likely : undefined;
 }
 
 function inheritedAncestors(ctx: ExtensionContext, namedParent?: string): Pick<Family, "ancestors" | "problem"> {
