@@ -1,5 +1,7 @@
 // Finds secrets in text by what stands before them or by their shape. Each pattern scans the text once.
 
+import { rememberedByText } from "../intent/memo.ts";
+
 const REDACTED = "[redacted]";
 const MAX_DEPTH = 20;
 const MAX_REPEATED = 100;
@@ -10,7 +12,7 @@ const SECRET_WORD =
 const ABOUT_WORD =
   /^(?:file|path|dir|name|id|url|uri|type|mode|count|length|size|limit|ttl|stdin|fd|sock|user|username|host|helper|env|ts|js|py|rs|go|json|txt|md)$/;
 
-function isSecretName(name: string): boolean {
+const isSecretName = rememberedByText((name) => {
   if (/^(?:PWD|--no-.*)$/.test(name)) return false;
   const words =
     name
@@ -18,7 +20,7 @@ function isSecretName(name: string): boolean {
       .toLowerCase()
       .match(/[a-z]+/g) ?? [];
   return words.some((word) => SECRET_WORD.test(word)) && !ABOUT_WORD.test(words.at(-1) ?? "");
-}
+}, 2000);
 
 /** A bare `key` mostly names a column or an entry, so there only a long value counts. */
 const isSecret = (name: string, value: string) => isSecretName(name) && (value.length >= 12 || !/^-*key$/i.test(name));
@@ -107,7 +109,11 @@ function* spansOf(text: string, { before, value = VALUE }: Clue): Generator<Span
   }
 }
 
-const secretSpans = (text: string) => CLUES.flatMap((clue) => [...spansOf(text, clue)]).sort((a, b) => a[0] - b[0]);
+const scan = (text: string) => CLUES.flatMap((clue) => [...spansOf(text, clue)]).sort((a, b) => a[0] - b[0]);
+
+// Records repeat most of their text, such as rules, folders and a command's words.
+const scanOnce = rememberedByText(scan, 2000);
+const secretSpans = (text: string) => (text.length > 2000 ? scan(text) : scanOnce(text));
 
 /** The text with each token, password and key replaced by `[redacted]`. */
 export function redact(text: string): string {

@@ -1,9 +1,10 @@
 // Approvals that outlast a session, shared by every Pi process of the user.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Grant } from "../policy/types.ts";
+import { replaceFile } from "../storage/replace.ts";
 import { type Entry, faultOf, formatEntries, grantOf, isEntry, readEntries } from "./approvals-file.ts";
 
 /** `project` is a real path; without it the approval holds everywhere. `date` is in ISO form. */
@@ -44,18 +45,6 @@ function stampOf(file: string): string {
   }
 }
 
-// Not write-file-atomic: on a full disk it takes a short write for a whole one and renames that into place.
-function replace(file: string, text: string): void {
-  const target = existsSync(file) ? realpathSync(file) : file;
-  const draft = `${target}.${process.pid}.tmp`;
-  try {
-    writeFileSync(draft, text, { mode: 0o600, flush: true });
-    renameSync(draft, target);
-  } finally {
-    rmSync(draft, { force: true });
-  }
-}
-
 /** Adds or removes entries under the lock, and tells whether there were any. */
 async function update(file: string, change: (entries: unknown[]) => unknown[]): Promise<boolean> {
   const { default: lockfile } = await import("proper-lockfile");
@@ -66,7 +55,7 @@ async function update(file: string, change: (entries: unknown[]) => unknown[]): 
     const before = readEntries(file);
     const after = change(before);
     if (after.length === before.length) return false;
-    replace(file, formatEntries(after));
+    replaceFile(file, formatEntries(after), 0o600);
     return true;
   } catch (error) {
     throw new Error(`${file} was not changed: ${causeOf(error)}.`, { cause: error });

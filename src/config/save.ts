@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { parseTree } from "jsonc-parser";
+import { replaceFile } from "../storage/replace.ts";
 import { describeMistake } from "./mistakes.ts";
 import { DEFAULT_SETTINGS, type Settings } from "./schema.ts";
 import { child, parseJson } from "./tree.ts";
@@ -31,8 +32,6 @@ function withSetting(text: string, key: string, value: unknown): string {
 }
 
 async function editFile(file: string, edit: (text: string) => string): Promise<void> {
-  const { default: writeAtomically } = await import("write-file-atomic");
-  // Nothing waits from here on, so one save cannot undo another.
   const found = readText(file);
   const text = found?.text ?? "";
   const fault = found?.fault ?? parseJson(text).fault;
@@ -45,7 +44,7 @@ async function editFile(file: string, edit: (text: string) => string): Promise<v
   if (edited === text) return;
   const mark = found && readFileSync(file, "utf8").startsWith(BOM) ? BOM : "";
   mkdirSync(dirname(file), { recursive: true });
-  writeAtomically.sync(file, mark + edited);
+  replaceFile(file, mark + edited);
 }
 
 /** Sets one key and leaves every other byte as it is. It rejects a file that does not parse. */

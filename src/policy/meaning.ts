@@ -69,7 +69,10 @@ function valueToken(option: Token, next: Token | undefined, given: Option[]): To
 function optionsFor({ text }: Token, { words, options }: Run): Option[] {
   if (text === "--") return words.includes("--") ? [{ names: [text] }] : [];
   const [, name = text, value = "*"] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
-  const [isName, isValue] = [wildcard(name), wildcard(value)];
+  const [matchesName, isValue] = [wildcard(name), wildcard(value)];
+  // Many programs take a long option with one dash or two.
+  const isName = (each: string) =>
+    matchesName(each) || (each.length > 3 && (matchesName(`-${each}`) || matchesName(each.slice(1))));
   const whole = options.filter((option) => option.names.some(isName) && isValue(option.value ?? ""));
   if (whole.length > 0 || !/^-[a-z]{2,}\*?$/i.test(text)) return whole;
   const each = [...text.replace(/^-|\*$/g, "")].map((letter) =>

@@ -41,6 +41,7 @@ describe("a deny matches by meaning", () => {
     ["npm run deploy*", "npm run --silent deploy:prod", "deny"],
     ["tool deploy *", "tool --profile prod deploy", "deny"],
     ["tool deploy *", "tool status deploy", "allow"],
+    ["tool -auto-approve *", "tool --auto-approve", "deny"],
     ["dd if=* of=/dev/*", "dd of=/dev/sda if=notes.txt", "deny"],
     ["python", "python --version", "allow"],
     ["tsc *", "npx tsc -b", "deny"],

@@ -1,6 +1,6 @@
 // A command is read level by level: the program's own arguments, then those of each subcommand.
 
-import type { Operand } from "../effects.ts";
+import type { Operand, Option } from "../effects.ts";
 import { remembered } from "../memo.ts";
 import { addRisk, type Description } from "./does.ts";
 import { lookups, type Parsed, type ParsedOption, parseOptions, tableOf } from "./options.ts";
@@ -63,6 +63,7 @@ export function applyLevel(level: Level, levels: Level[], description: Descripti
     does.as(typeof roles === "string" ? roles : (roles[index] ?? (roles.at(-1) as Role)), operand);
   });
   description.args = argsOf(run.program, subcommandNames(levels), parsed);
+  if (usage.implies) does.means({ options: impliedOptions(usage, description.args) });
   usage.effects?.(description.args, does);
 
   if (parsed.unknownOption && !usage.risks?.length) {
@@ -83,6 +84,11 @@ function applyOptions({ usage, parsed }: Level, description: Description, does: 
     }
   }
 }
+
+const impliedOptions = (usage: Usage, { has }: Args): Option[] =>
+  Object.entries(usage.implies ?? {})
+    .filter(([given]) => given.split(" ").every((name) => has(name)))
+    .flatMap(([, meant]) => meant.split(" ").map((name) => ({ names: tableOf(usage).get(name)?.names ?? [name] })));
 
 function onlyAsksAboutItself({ usage, parsed: { options, operands } }: Level): boolean {
   if (!usage.harmlessAlone || operands.length > 0 || options.length === 0) return false;

@@ -47,6 +47,8 @@ export type Usage = {
   risks?: Risk[];
   /** Options that add a risk. One that is not under `values` is a flag, and need not be listed again. */
   riskyWith?: Partial<Record<Risk, Options>>;
+  /** Options that, given together, mean others too, for rules to match: `{ "-D": "-d -f", "-d -f": "-D" }`. */
+  implies?: Record<string, Options>;
   /** Options with which the program only prints something about itself, when they stand alone: `--version`. */
   harmlessAlone?: Options;
   /** The role of each operand; the last one repeats. Without this and `effects`, operands are guessed. */
