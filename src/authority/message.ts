@@ -6,8 +6,8 @@ import type { Verdict } from "../policy/types.ts";
 import { asksOf } from "./parts.ts";
 import type { Answer, Request } from "./request.ts";
 
-export const VERSION = 1;
-export const MAX_GENERATIONS = 64;
+const VERSION = 1;
+const MAX_GENERATIONS = 64;
 
 /** Built at the first use, which most sessions never reach. Fields that it does not name are dropped. */
 function buildSchemas() {

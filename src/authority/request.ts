@@ -27,3 +27,7 @@ export type Answer = (
   /** The chain link that answered. */
   link?: string;
 };
+
+/** Without an answer, the verdict itself has decided. */
+export const isAllowed = ({ verdict }: Request, answer?: Answer): boolean =>
+  (answer?.kind ?? verdict.action) === "allow";

@@ -9,8 +9,8 @@ import { type Reply, replyIn, unavailable } from "./message.ts";
 const MAX_BYTES = 16_000_000;
 const TOO_LARGE = `it is larger than ${MAX_BYTES / 1e6} MB`;
 const MAX_CONNECTIONS = 512;
-/** How long a connection may stay silent before its question is complete. */
-const SILENCE_MS = 10_000;
+/** How long a question may stall, and how long a parent may take to show that it is running. */
+const SILENCE_MS = 5000;
 /** A socket's path has room for about 100 bytes. */
 const MAX_TEMP_PATH = 70;
 
@@ -39,6 +39,8 @@ async function attend(socket: Socket, serve: Serve): Promise<void> {
   const withdrawn = new AbortController();
   socket.unref().setTimeout(SILENCE_MS, () => socket.destroy());
   socket.on("close", () => withdrawn.abort());
+  // A sign of life, which JSON ignores. A parent that is suspended or blocked still accepts connections.
+  socket.write(" ");
   let reply: Reply;
   try {
     const question = await firstLine(socket);
@@ -75,6 +77,8 @@ export async function send(folder: string, question: object, withdrawn: AbortSig
   if (Buffer.byteLength(line) > MAX_BYTES)
     return { answer: unavailable(`The call cannot be put to the parent session: ${TOO_LARGE}`) };
   const socket = connect({ path: addressIn(folder), signal: withdrawn });
+  socket.setTimeout(SILENCE_MS, () => socket.destroy(new Error("it is suspended or blocked")));
+  socket.once("data", () => socket.setTimeout(0));
   try {
     socket.write(line);
     return replyIn(await firstLine(socket));

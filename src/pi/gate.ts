@@ -3,13 +3,14 @@
 import { randomUUID } from "node:crypto";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { GATE_ERROR, outcomeOf } from "../audit/outcome.ts";
-import type { Answer, Request } from "../authority/request.ts";
+import { type Answer, isAllowed, type Request } from "../authority/request.ts";
 import type { Intent } from "../intent/effects.ts";
+import { decide, judge } from "../policy/decide.ts";
 import { REFUSAL, refusalOf } from "./refusal.ts";
 import { announceDecision } from "./service/events.ts";
 import { keepRecent, type Session, situationOf } from "./session.ts";
 import { type Judging, settle } from "./settle.ts";
-import { verdictOn } from "./subagents/child.ts";
+import { boundByAncestors } from "./subagents/child.ts";
 import { publish, shared } from "./subagents/shared.ts";
 
 /** Gives the reason for a refusal, or nothing if the call may run. `intent` is for what is not a tool's call. */
@@ -19,13 +20,17 @@ export async function checkCall(
   ctx: ExtensionContext,
 ): Promise<string | undefined> {
   const known = { ...given, id: given.toolCallId ?? randomUUID(), cwd: session.host.project.absolute };
-  const judging: Judging = (change) => verdictOn(given.call, session, { ...situationOf(session), ...change }, intent);
+  const judging: Judging = (change) => {
+    const situation = { ...situationOf(session), ...change };
+    const own = intent ? decide(intent, situation) : judge(given.call, situation);
+    return boundByAncestors(own, { call: given.call, intent, situation }, session);
+  };
   try {
     const request: Request = { ...known, agent: session.agent(), verdict: judging() };
     const answer = request.verdict.action === "ask" ? await settle(request, judging, session, ctx.signal) : undefined;
     record(request, answer, session);
     if (answer?.kind === "deny" && answer.stopRun) ctx.abort();
-    if ((answer?.kind ?? request.verdict.action) !== "allow") return refusalOf(request, answer);
+    if (!isAllowed(request, answer)) return refusalOf(request, answer);
     // Any Pi that the call starts is this session's subagent.
     publish(shared.members.get(session.id), request.agent);
     return undefined;

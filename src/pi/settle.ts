@@ -3,7 +3,7 @@
 import { once } from "node:events";
 import { unavailable } from "../authority/message.ts";
 import { asksMore } from "../authority/parts.ts";
-import type { Answer, Lifetime, Request } from "../authority/request.ts";
+import { type Answer, isAllowed, type Lifetime, type Request } from "../authority/request.ts";
 import type { Config } from "../config/load.ts";
 import type { Situation } from "../policy/context.ts";
 import type { Grant, Verdict } from "../policy/types.ts";
@@ -33,22 +33,26 @@ export async function settle(request: Request, again: Judging, session: Session,
   const shown = JSON.stringify(input);
   request.call = { ...request.call, input: JSON.parse(shown) };
 
-  for (let round = 0; round < MAX_ROUNDS; round++) {
-    const asked = request.verdict;
-    const config = session.config();
-    const start = performance.now();
-    const answer = await answerOf({ request, again, session, config, signal });
-    if ((answer?.kind ?? request.verdict.action) !== "allow") return answer;
-    if (signal.aborted) return UNANSWERED;
-    if (JSON.stringify(input) !== shown) break;
-    if (performance.now() - start < INSTANT_MS && session.config() === config) return answer;
-    // The config or the disk may have changed meanwhile.
-    const now = again();
-    if (now.action !== "deny" && !asksMore(now, asked, request.verdict)) return answer;
-    request.verdict = now;
-    if (now.action === "deny") return undefined;
-  }
-  return CHANGED;
+  const answer = await lastingAnswer({ request, again, session, signal }, MAX_ROUNDS);
+  if (!isAllowed(request, answer)) return answer;
+  if (signal.aborted) return UNANSWERED;
+  return JSON.stringify(input) === shown ? answer : CHANGED;
+}
+
+/** The config or the disk may change while an ask waits. Then a new deny wins, and a new ask is put again. */
+async function lastingAnswer(given: Omit<Asking, "config">, rounds: number): Promise<Answer | undefined> {
+  const { request, again, session } = given;
+  const asked = request.verdict;
+  const config = session.config();
+  const start = performance.now();
+  const answer = await answerOf({ ...given, config });
+  if (!isAllowed(request, answer)) return answer;
+  if (performance.now() - start < INSTANT_MS && session.config() === config) return answer;
+  const now = again();
+  if (now.action !== "deny" && !asksMore(now, asked, request.verdict)) return answer;
+  request.verdict = now;
+  if (now.action === "deny") return undefined;
+  return rounds > 1 ? lastingAnswer(given, rounds - 1) : CHANGED;
 }
 
 async function answerOf(asking: Asking): Promise<Answer | undefined> {

@@ -6,13 +6,13 @@ import { intentOf } from "../../intent/tools/intent.ts";
 import { openedFiles } from "../../intent/tools/opened.ts";
 import { use } from "../../intent/tools/row.ts";
 import type { Situation } from "../../policy/context.ts";
-import { decide } from "../../policy/decide.ts";
+import { decide, judge } from "../../policy/decide.ts";
 import { isFullyDenied } from "../../policy/reachable.ts";
 import { defaultOf, isStricter } from "../../policy/rules.ts";
 import type { Action, Finding, Policy, Rule } from "../../policy/types.ts";
 import { aboutTool } from "../routes/about.ts";
 import { describedCall, type Session, situationOf } from "../session.ts";
-import { verdictOn } from "../subagents/child.ts";
+import { boundByAncestors } from "../subagents/child.ts";
 import { familyOf, originOf } from "./details.ts";
 
 const PATH_SURFACE = /^(?:path|external_directory)(?:_(read|write))?$/;
@@ -31,7 +31,11 @@ export function queryOf(session: Session): PermissionQuery {
     checkPermission: (surface, value, agent) => check(surface, value, situation(agent)),
     getToolPermission: (tool, agent) => check(tool, undefined, situation(agent)).state,
     isToolFullyDenied: (tool, agent) => isFullyDenied(tool, situation(agent).policy, aboutTool(tool, session)),
-    checkToolCall: (call, agent) => structuredClone(verdictOn(describedCall(session, call), session, situation(agent))),
+    checkToolCall(given, agent) {
+      const judged = { call: describedCall(session, given), situation: situation(agent) };
+      // A copy, because findings hold the very rules and grants that are in force.
+      return structuredClone(boundByAncestors(judge(judged.call, judged.situation), judged, session));
+    },
   } satisfies PermissionQuery);
 }
 

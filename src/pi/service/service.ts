@@ -51,5 +51,5 @@ export function noticeOtherGate({ pi, piHost, notify }: Session): void {
     name.startsWith("permission-system") && path !== piHost.entry && path.includes("pi-permission-system");
   if (pi.getCommands().some(isOther))
     notify(`@gotgenes/pi-permission-system is loaded too, so both gates judge each call and both may ask.
-Run "pi remove npm:@gotgenes/pi-permission-system". Its config stays in force.`);
+Run "pi remove npm:@gotgenes/pi-permission-system", or switch it off with "pi config". Its config stays in force.`);
 }

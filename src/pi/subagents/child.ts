@@ -12,9 +12,10 @@ import type { Finding, Verdict } from "../../policy/types.ts";
 import type { Session } from "../session.ts";
 import { shared } from "./shared.ts";
 
-/** The session's verdict, made stricter by what the sessions above it deny. */
-export function verdictOn(call: ToolCall, session: Session, situation: Situation, intent?: Intent): Verdict {
-  const own = intent ? decide(intent, situation) : judge(call, situation);
+type Judged = { call: ToolCall; intent?: Intent; situation: Situation };
+
+/** A session's own verdict, made stricter by what the sessions above it deny. */
+export function boundByAncestors(own: Verdict, { call, intent, situation }: Judged, session: Session): Verdict {
   if (session.superiors.length === 0 || own.action === "deny") return own;
   const placed = { ...call, cwd: session.host.flavour.path.resolve(session.host.project.absolute, call.cwd ?? "") };
   const verdictIn = (above: Situation) => (intent ? decide(intent, above) : judge(placed, above));

@@ -42,7 +42,7 @@ export function followAnnouncements({ events }: ExtensionAPI): void {
 export function findFamily(ctx: ExtensionContext, host: Host, agent: () => string | undefined): Family {
   const id = ctx.sessionManager.getSessionId();
   const namedParent = PARENT_IDS.map((name) => host.env[name]?.trim()).find((value) => value && value !== id);
-  const parent = parentInProcess(ctx, id, host, agent);
+  const parent = parentInProcess(ctx, host, agent);
   const { ancestors, problem } = parent ? { ancestors: parent.lineage() } : inheritedAncestors(ctx, namedParent);
   const isSubagent =
     ancestors.length > 0 || Boolean(problem || namedParent) || shared.announced.has(id) || isMarked(ctx, host);
@@ -60,24 +60,25 @@ function isMarked({ sessionManager }: ExtensionContext, { env, flavour, agentDir
   return MARKS.some((name) => env[name]?.trim());
 }
 
-function parentInProcess(
-  ctx: ExtensionContext,
-  id: string,
-  host: Host,
-  agent: () => string | undefined,
-): Member | undefined {
-  const { members, announced, published } = shared;
-  if (members.size === 0) return undefined;
+function parentInProcess(ctx: ExtensionContext, host: Host, agent: () => string | undefined): Member | undefined {
+  const { members, announced } = shared;
+  const id = ctx.sessionManager.getSessionId();
   const told = members.get(announced.get(id) ?? "");
-  if (told || ctx.hasUI) return told;
-  const header = ctx.sessionManager.getHeader()?.parentSession;
-  const named = header && [...members].find(([key, { file }]) => key === header || file === header)?.[1];
-  if (named) return named;
-  // With no session file there is no header. A program may also run sessions that have nothing in common.
-  const serving = (published?.member.lineage() ?? []).map(({ sessionId }) => members.get(sessionId));
-  const likely = [...serving, ...members.values()].find((member) => member?.serve);
-  const related = likely?.hasUI && likely.lineage()[0]?.agentDir === host.agentDir;
-  return related || announced.has(id) || agent() ? likely : undefined;
+  if (told || ctx.hasUI || members.size === 0) return told;
+  return namedInHeader(ctx) ?? likelyParent(host, announced.has(id) || agent() !== undefined);
+}
+
+function namedInHeader({ sessionManager }: ExtensionContext): Member | undefined {
+  const named = sessionManager.getHeader()?.parentSession;
+  return named ? [...shared.members].find(([id, { file }]) => id === named || file === named)?.[1] : undefined;
+}
+
+/** With no session file there is no header. A program may also run sessions that have nothing in common. */
+function likelyParent({ agentDir }: Host, isChild: boolean): Member | undefined {
+  const { members, published } = shared;
+  const latest = (published?.member.lineage() ?? []).map(({ sessionId }) => members.get(sessionId));
+  const likely = [...latest, ...members.values()].find((member) => member?.serve);
+  return isChild || (likely?.hasUI && likely.lineage()[0]?.agentDir === agentDir) ? likely : undefined;
 }
 
 function inheritedAncestors(ctx: ExtensionContext, namedParent?: string): Pick<Family, "ancestors" | "problem"> {
