@@ -70,27 +70,39 @@ function tar(outer: Args, does: Does): void {
   if (args.has("--checkpoint-action") || args.operands.some((word) => word[0] === UNKNOWN)) {
     does.unknown("command", "tar may be told to start a command");
   }
-  for (const archive of withoutStdin(args.values("-f"))) {
-    if (/^[^/]{2,}:/.test(archive) && !args.has("--force-local")) does.risk("network");
-    does.as(writes ? "write" : "read", archive);
-  }
+  for (const archive of withoutStdin(args.values("-f"))) openArchive(archive, writes, args, does);
   if (writes || args.has("-d") || args.unclear) packTar(args, words, does);
-  if (!args.has("-x") || args.has("-O")) return;
+  if (args.has("-x") && !args.has("-O")) unpackTar(args, does);
+}
+
+function openArchive(archive: string, writes: boolean, args: Args, does: Does): void {
+  if (/^[^/]{2,}:/.test(archive) && !args.has("--force-local")) does.risk("network");
+  does.as(writes ? "write" : "read", archive);
+}
+
+function unpackTar(args: Args, does: Does): void {
   unpackInto(args.values("-C").reduce(within, "."), does);
   if (args.has("-P")) does.unknown("path", "the archive's names may lead anywhere");
 }
 
+/** `-x` and `-i` take every word up to the next option. */
+function withoutPatterns(words: readonly string[]): { own: readonly string[]; excludes: string[] } {
+  const cut = words.findIndex((word) => /^(-x|-i|--exclude|--include)$/.test(word));
+  if (cut < 0) return { own: words, excludes: [] };
+  const end = words.findIndex((word, at) => at > cut && /^[-@]/.test(word));
+  const patterns = words.slice(cut + 1, end < 0 ? undefined : end);
+  // A pattern is tried on the whole path, so only one that begins with `*` surely matches a name.
+  const excludes = words[cut]?.includes("x") ? patterns.filter((glob) => /^\*[^/]*$/.test(glob)) : [];
+  return { own: words.toSpliced(cut, patterns.length + 1), excludes };
+}
+
 function zip(outer: Args, does: Does): void {
-  const cut = outer.operands.findIndex((word) => /^(-x|-i|--exclude|--include)$/.test(word));
-  const after = cut < 0 ? [] : outer.operands.slice(cut + 1);
-  const end = after.findIndex((word) => /^[-@]/.test(word));
-  const patterns = end < 0 ? after : after.slice(0, end);
-  const words = cut < 0 ? outer.operands : outer.operands.toSpliced(cut, patterns.length + 1);
-  const args = ordinary(outer, words, ZIP, does);
+  const { own, excludes } = withoutPatterns(outer.operands);
+  const args = ordinary(outer, own, ZIP, does);
+  // An option of two letters can stand in a cluster.
+  if (own.some((word) => /^-(?!TT(=|$)|-).*TT/s.test(word))) does.unknown("command", "zip is told to start a command");
   const [archive = "-", ...paths] = args.operands;
   if (archive !== "-") does.write(/\.[^/]*$/.test(archive) ? archive : `${archive}.zip`);
-  // A pattern is tried on the whole path, so only one that begins with `*` surely matches a name.
-  const excludes = outer.operands[cut]?.includes("x") ? patterns.filter((glob) => /^\*[^/]*$/.test(glob)) : [];
   const sweep = { only: excluding(excludes).only, followLinks: !args.has("-y") };
   if (paths.some((path) => /[*?[]/.test(path))) does.unknown("path", "zip expands patterns itself");
   pack(withoutStdin(paths), args.has("-r") || args.unclear ? sweep : undefined, args.has("-m"), does);
@@ -104,15 +116,16 @@ const ZIP: Usage = {
 
 function unzip({ program, operands: words }: Args, does: Does): void {
   const folderAt = words.findIndex((word) => /^-[a-z]*d/.test(word));
-  const attached = words[folderAt]?.replace(/^-[a-z]*?d/, "");
+  const attached = words[folderAt]?.replace(/^-[a-z]*?d/, "") ?? ".";
   const first = words.findIndex((word, at) => word[0] !== "-" && (attached !== "" || at !== folderAt + 1));
-  const archive = words[first] ?? "";
+  const archive = words[first];
+  if (archive === undefined) return;
   // After the archive's name an option is a member's name, and `--l` takes `-l` back.
-  const options = words.slice(0, Math.max(first, 0)).join("");
+  const options = words.slice(0, first).join("");
   const looks = program === "zipinfo" || (/^(-[ltvpczZqa1]+)+$/.test(options) && /[ltvpczZ]/.test(options));
   does.read(archive);
   if (/[*?[]/.test(archive)) does.unknown("path", "unzip expands patterns itself");
-  if (!looks && archive) unpackInto(attached === undefined ? "." : attached || (words[folderAt + 1] ?? "."), does);
+  if (!looks) unpackInto([attached, words[folderAt + 1]].find(Boolean) ?? ".", does);
 }
 
 function sevenZip({ operands: [command = "", ...words] }: Args, does: Does): void {
@@ -141,17 +154,24 @@ const SUFFIXES: [program: RegExp, suffix: string][] = [
 ];
 
 function compress(args: Args, does: Does): void {
-  const expands = args.has("-d") || /un/.test(args.program);
-  const suffix = SUFFIXES.find(([program]) => program.test(args.program))?.[1];
+  const files = withoutStdin(args.operands);
   const sweep = args.has("-r") ? {} : undefined;
-  for (const file of withoutStdin(args.operands)) {
-    does.read(file, sweep);
-    if (args.has("-c", "-t", "-l")) continue;
-    if (sweep) does.risk(expands ? "unpacks" : "removes");
+  for (const file of files) does.read(file, sweep);
+  if (args.has("-c", "-t", "-l")) return;
+  for (const file of files) {
     if (!args.has("-k")) does.write(file, { sweep });
-    if (!isKnown(file) && expands) does.risk("unpacks");
-    else if (isKnown(file)) does.write(expands ? expanded(file) : file + suffix);
+    writeResult(file, args, does);
   }
+}
+
+function writeResult(file: string, args: Args, does: Does): void {
+  if (args.has("-d") || /un/.test(args.program)) {
+    if (args.has("-r") || !isKnown(file)) does.risk("unpacks");
+    if (isKnown(file)) does.write(expanded(file));
+    return;
+  }
+  if (args.has("-r")) does.risk("removes");
+  if (isKnown(file)) does.write(file + SUFFIXES.find(([program]) => program.test(args.program))?.[1]);
 }
 
 const expanded = (file: string) =>
@@ -177,6 +197,7 @@ export const ARCHIVE_ROWS: Row[] = [
     examples: {
       "zip -r c src -x '*.ts'": ["read src/{app.js}", "write c.zip"],
       "zip -m c.zip a": ["read a", "risk removes", "write a", "write c.zip"],
+      "zip -qTT c.zip a": ["read a", "unknown command", "write c.zip"],
     },
   },
   {
@@ -188,6 +209,20 @@ export const ARCHIVE_ROWS: Row[] = [
       "unzip -o a -d docs": ["read a", "risk unpacks", "write docs"],
       "unzip a -l": ["read a", "risk unpacks", "write ."],
     },
+  },
+  {
+    names: "jar",
+    raw: true,
+    effects({ operands }, does) {
+      const [mode = "", archive = "@", ...rest] = operands;
+      // `-J` passes options to Java, and `@` names a file of more arguments.
+      if (/^-?(tv?f|tfv)$/.test(mode) && ![archive, ...rest].some((word) => /^[-@\0]/.test(word))) does.read(archive);
+      else {
+        does.risk("code");
+        for (const word of operands) does.as("guess", word);
+      }
+    },
+    examples: { "jar tf a": ["read a"], "jar xf ./a": ["read a?", "risk code", "write a?"] },
   },
   {
     names: "7z 7za 7zz",
@@ -202,13 +237,15 @@ export const ARCHIVE_ROWS: Row[] = [
   {
     names: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd",
     flags: `-NUM -1|--fast -2 -3 -4 -5 -6 -7 -8 -9|--best -c|--stdout -d|--decompress -f|--force -k|--keep -l|--list -n
-      -q|--quiet -r|--recursive -t|--test -v|--verbose -z -e --rm`,
-    values: { text: "-T|--threads", write: "-o" },
+      -q|--quiet -r|--recursive -t|--test -v|--verbose -z -e --rm -T? --threads?`,
+    // Only xz takes the word after `-T` for its value.
+    values: { write: "-o" },
     effects: compress,
     examples: {
       "gzip -9 a": ["read a", "write a", "write a.gz"],
       "gunzip -k a.gz": ["read a.gz", "write a"],
       "xz -dc a": ["read a"],
+      "zstd -c -T a": ["read a"],
     },
   },
 ];

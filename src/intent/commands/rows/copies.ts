@@ -19,10 +19,12 @@ function transfersOf(args: Args, does: Does): Transfer[] {
   const isFolder = folder !== undefined || sources.length > 1 || does.kind(destination) === "folder";
   const into = (source: string) =>
     `${destination.replace(/\/$/, "")}/${args.has("--parents") ? source : lastName(source).replace(/^\.\.$/, ".")}`;
+  if (args.has("-T") || !(isFolder || destination.endsWith("/"))) {
+    return sources.map((source) => ({ source, target: destination }));
+  }
   return sources.flatMap((source) => {
-    if (args.has("-T") || !(isFolder || destination.endsWith("/"))) return { source, target: destination };
     // BSD copies what is in `folder/`, and `ln -n` replaces a link to a folder.
-    const maybeOnto = (source.endsWith("/") && args.program === "cp") || (args.program === "ln" && args.has("-n"));
+    const maybeOnto = args.program === "cp" ? source.endsWith("/") : args.program === "ln" && args.has("-n");
     const onto = maybeOnto || (!isFolder && does.kind(source) === "folder");
     return [{ source, target: into(source) }, ...(onto ? [{ source, target: destination }] : [])];
   });
@@ -160,7 +162,8 @@ export const COPY_ROWS: Row[] = [
   },
   {
     names: "install",
-    flags: "-c -C|--compare -d|--directory -D -p|--preserve-timestamps -T|--no-target-directory -v|--verbose",
+    flags:
+      "-c -C|--compare -d|--directory -D -p|--preserve-timestamps -s|--strip -T|--no-target-directory -v|--verbose",
     values: { text: "-t|--target-directory -m|--mode -o|--owner -g|--group", program: "--strip-program" },
     effects(args, does) {
       if (args.has("-d")) for (const folder of args.operands) does.write(folder, { makes: "folder" });
@@ -169,6 +172,10 @@ export const COPY_ROWS: Row[] = [
         land(transfer, undefined, does);
       }
     },
-    examples: { "install -m 755 a docs": ["read a", "write docs/a"], "install -d c d": ["write c", "write d"] },
+    examples: {
+      "install -m 755 a docs": ["read a", "write docs/a"],
+      "install -d c d": ["write c", "write d"],
+      "install --strip a b": ["read a", "write b"],
+    },
   },
 ];

@@ -1,4 +1,4 @@
-// Programs that query JSON and YAML.
+// Programs that query JSON, YAML and XML.
 
 import type { Args, Does, Row } from "../row.ts";
 import { revealVariable } from "./scripts.ts";
@@ -26,17 +26,23 @@ function jq(args: Args, does: Does): void {
   for (const file of files) if (!args.has("--args", "--jsonargs") || does.kind(file)) does.as("read", file);
 }
 
+function judgeYqFilter(filter: string, does: Does): void {
+  const code = judgeFilter(filter, does);
+  if (/(?<![.\w$])(load\w*|(str|xml)_?load)\b/.test(code)) does.unknown("path", "the filter loads other files");
+  if (/(?<![.\w$])(eval|system)\b/.test(code)) does.risk("code");
+}
+
 /** Two programs have this name: one with a language of its own, and one that hands its filter to jq. */
 function yq(args: Args, does: Does): void {
   const words = args.operands.slice(/^(e|eval|ea|eval-all)$/.test(args.operands[0] ?? "") ? 1 : 0);
   const [first = ""] = words;
-  const code = judgeFilter([first, ...args.values("--expression")].join(" "), does);
-  if (/(?<![.\w$])(load\w*|(str|xml)_?load)\b/.test(code)) does.unknown("path", "the filter loads other files");
-  if (/(?<![.\w$])(eval|system)\b/.test(code) || first.endsWith(".yq")) does.risk("code");
+  judgeYqFilter([first, ...args.values("--expression")].join(" "), does);
+  if (first.endsWith(".yq")) does.risk("code");
   // A first word that names a file is taken for one.
-  const firstIsFile = args.has("--expression") || (does.kind(first) === "file" && !/^\.\w+$/.test(first));
-  if (!firstIsFile && does.kind(first) === "file") does.read(first);
-  for (const file of words.slice(firstIsFile ? 0 : 1)) {
+  const exists = does.kind(first) === "file";
+  const firstIsFile = args.has("--expression") || (exists && !/^\.\w+$/.test(first));
+  if (exists) does.read(first);
+  for (const file of words.slice(Number(!firstIsFile))) {
     does.as("read", file);
     if (args.has("-i")) does.write(file, { option: "-i" });
   }
@@ -73,6 +79,32 @@ export const DATA_ROWS: Row[] = [
       "yq -i '.x = 1' a": ["read a", "write a"],
       "yq -n 'strenv(TOKEN)'": ["risk secret"],
       "yq 'load(\"b\")' a": ["read a", "unknown path"],
+    },
+  },
+  {
+    // The options that load entities, includes and schemas are left out: a document can name any file there.
+    names: "xmllint",
+    flags: "--noout --format --nonet --noblanks --recover --html --nowarning --version",
+    values: { text: "--xpath --encode", write: "--output" },
+    noAbbreviations: true,
+    effects({ operands }, does) {
+      for (const file of operands) {
+        if (/^\w+:|%/.test(file)) does.unknown("path", "xmllint takes its file for an address");
+        else does.as("read", file);
+      }
+    },
+    examples: { "xmllint --xpath //version a": ["read a"], "xmllint file:a": ["unknown path"] },
+  },
+  {
+    names: "plutil",
+    flags: "-p -lint -s",
+    operands: "read",
+    effects(args, does) {
+      if (args.unclear) for (const file of args.operands) does.guess(file);
+    },
+    examples: {
+      "plutil -lint a": ["read a"],
+      "plutil -convert xml1 ./a": ["read a", "read a?", "read xml1", "risk unclear", "write a?"],
     },
   },
 ];

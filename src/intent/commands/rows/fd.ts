@@ -9,8 +9,9 @@ const OPTIONS: Usage = {
     -p|--full-path -0|--print0 -q|--quiet --prune --show-errors --one-file-system --strip-cwd-prefix? --no-require-git
     -h|--help -V|--version`,
   values: {
-    text: `-d|--max-depth --min-depth --exact-depth -t|--type -e|--extension -E|--exclude -S|--size -c|--color
-      -j|--threads -o|--owner --changed-within --changed-before --max-results --batch-size --and --search-path --format`,
+    text: `-d|--max-depth|--maxdepth --min-depth --exact-depth -t|--type -e|--extension -E|--exclude -S|--size -c|--color
+      -j|--threads -o|--owner --changed-within|--newer --changed-before|--older
+      --max-results --batch-size --and --search-path --format`,
     folder: "--base-directory",
   },
   noAbbreviations: true,

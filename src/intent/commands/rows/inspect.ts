@@ -1,9 +1,9 @@
 // Programs that list, measure or compare files.
 
 import { isKnown, type Sweep } from "../../effects.ts";
-import type { Args, Does, Row } from "../row.ts";
+import type { Args, Does, Row, Usage } from "../row.ts";
 import { excluding } from "./globs.ts";
-import { lastName, readListed, withoutStdin } from "./streams.ts";
+import { lastName, ordinary, readListed, withoutStdin } from "./streams.ts";
 
 const orHere = (operands: string[]) => (operands.length > 0 ? operands : ["."]);
 
@@ -42,6 +42,31 @@ function printName(args: Args, does: Does, nameOf: (path: string) => string): vo
   if (path && args.options.length === 0 && args.operands.every(isKnown)) does.prints(`${nameOf(path)}\n`);
 }
 
+const TREE: Usage = {
+  flags: `-a -d -l -f -x -q -N -Q -p -u -g -s -h -D -F -v -t -c -U -r -i -A -S -n -C -X -J --si --du --prune --inodes
+    --dirsfirst --filesfirst --noreport --gitignore --ignore-case --matchdirs --help --version`,
+  values: { text: "-L -P -I --charset --filelimit --timefmt --sort", write: "-o" },
+  noAbbreviations: true,
+};
+
+function tree(outer: Args, does: Does): void {
+  listOperands(ordinary(outer, outer.operands, TREE, does), does);
+  // A letter's value is always the next word, and the rest of the cluster is more options.
+  if (outer.operands.some((word) => /^-(?!-)[^PIoL]*([PIo].|L\d*\D)/.test(word))) {
+    does.unknown("path", "which word tree takes for its output cannot be told");
+  }
+}
+
+function fselect({ operands }: Args, does: Does): void {
+  const query = operands.join(" ");
+  const [, root] = /\bfrom\s+([\w./-]+)(?=$|\s+(?:where|order|limit|into)\b)/i.exec(query) ?? [];
+  // An option can make it take its queries from its input.
+  const hidden = root ? /^-|\bfrom\b.*\bfrom\b/is : /^-|\bfrom\b|[/~]|\.\./i;
+  if (!isKnown(query) || hidden.test(query)) does.unknown("path", "the query's folders cannot be told");
+  else if (/contains|sha\d|line_count/i.test(query)) does.read(root ?? ".", {});
+  else does.list(root ?? ".");
+}
+
 export const INSPECT_ROWS: Row[] = [
   {
     names: "ls dir vdir",
@@ -63,16 +88,19 @@ export const INSPECT_ROWS: Row[] = [
       -r|--reverse -h|--header -g -b -B -i -m -S --git --git-ignore --icons? --color? --group-directories-first
       --no-user --no-time --no-permissions --no-filesize`,
     values: { text: "-L|--level --depth -I|--ignore-glob -s|--sort --time-style" },
+    noAbbreviations: true,
     effects: listOperands,
     examples: { "eza -T -L 2 src": ["list src"], "eza -la": ["list ."] },
   },
   {
     names: "tree",
-    flags: `-a -d -l -f -x -q -N -Q -p -u -g -s -h -D -F -v -t -c -U -r -i -A -S -n -C -X -J --si --du --prune --inodes
-      --dirsfirst --filesfirst --noreport --gitignore --ignore-case --matchdirs`,
-    values: { text: "-L -P -I --charset --filelimit --timefmt --sort", write: "-o" },
-    effects: listOperands,
-    examples: { "tree -L 2 -I node_modules": ["list ."], "tree -o a src": ["list src", "write a"] },
+    raw: true,
+    effects: tree,
+    examples: {
+      "tree -L 2 -I node_modules": ["list ."],
+      "tree -o a src": ["list src", "write a"],
+      "tree -Lo 2 a": ["list 2", "list a", "unknown path"],
+    },
   },
   {
     names: "du",
@@ -200,20 +228,12 @@ export const INSPECT_ROWS: Row[] = [
   {
     names: "fselect",
     raw: true,
-    effects({ operands }, does) {
-      const query = operands.join(" ");
-      const roots = /\bfrom\s+([\w./-]+)(?=$|\s+(?:where|order|limit|into)\b)/i.exec(query);
-      const froms = query.match(/\bfrom\b/gi)?.length ?? 0;
-      const root = roots?.[1] ?? ".";
-      if (!isKnown(query) || froms > (roots ? 1 : 0) || (!roots && /[/~]|\.\./.test(query))) {
-        does.unknown("path", "the query's folders cannot be told");
-      } else if (/contains|sha\d|line_count/i.test(query)) does.read(root, {});
-      else does.list(root);
-    },
+    effects: fselect,
     examples: {
       "fselect name from src where size gt 1": ["list src"],
       "fselect sha1 from src": ["read src/{app.js,sub/deep.ts}"],
       "fselect name from a, b": ["unknown path"],
+      "fselect -i": ["unknown path"],
     },
   },
 ];

@@ -59,15 +59,31 @@ function grepSweep(args: Args): Sweep {
 const WHOLE_LINES = ["-E", "-F", "-G", "-P", "-e", "-f", "-i", "-v", "-w", "-x", "-z", "-m", "-s", "-S"];
 const keepsLines = (args: Args) => args.options.every(({ names }) => WHOLE_LINES.includes(names[0] ?? ""));
 
+function isRecursive(args: Args): boolean {
+  const actions = args.values("-d");
+  return args.has("-r", "-R") || args.program === "rgrep" || actions.some((action) => !/^(read|skip)$/.test(action));
+}
+
+/**
+ * Where the number after an option such as `-A` is optional, a number may or may not be the pattern. If it is not, the
+ * first of the files is the pattern, and without more the working folder is searched.
+ */
+function mayLackFiles(args: Args, files: readonly string[], ...options: string[]): boolean {
+  const bare = given(args, ...options).filter(({ value }) => value === undefined).length;
+  const numbers = args.operands.filter((operand) => /^[\d\x01]+$|\0/.test(operand)).length;
+  return files.length <= Math.min(bare, numbers);
+}
+
 function grep(args: Args, does: Does): void {
   const files = filesOf(args, does, "-e", "-f");
-  const recursive =
-    args.has("-r", "-R") ||
-    args.program === "rgrep" ||
-    args.values("-d").some((action) => !/^(read|skip)$/.test(action));
-  const paths = recursive && files.length === 0 ? ["."] : withoutStdin(files);
+  const recursive = isRecursive(args);
+  const paths = withoutStdin(recursive && mayLackFiles(args, files, "--context") ? [...files, "."] : files);
   const sweep = recursive || args.unclear ? grepSweep(args) : undefined;
   for (const path of paths) does.read(path, sweep && { ...sweep, search: "--exclude={}" });
+  printMatches(args, paths, sweep, does);
+}
+
+function printMatches(args: Args, paths: string[], sweep: Sweep | undefined, does: Does): void {
   if (args.has("-l", "-L")) printNames(paths, () => sweep ?? { maxDepth: 0 }, args.has("-Z"), does);
   else if (args.has("-c") && paths.length === 0) does.prints(`${PLAIN}\n`);
   else if (keepsLines(args)) passNames(paths, does);
@@ -76,16 +92,26 @@ function grep(args: Args, does: Does): void {
 /** The commonest of ripgrep's file types. Any other may be any file. */
 const RG_TYPES: Record<string, string> = {
   c: "*.{c,h,H,c.in,h.in,H.in,cats}",
+  cpp: "*.{C,h,H,cc,hh,cpp,hpp,cxx,hxx,inl,in}",
+  cs: "*.cs",
+  csharp: "*.cs",
   css: "*.{css,scss}",
   go: "*.go",
   html: "*.{htm,html,ejs}",
   java: "*.{java,jsp,jspx,properties}",
   js: "*.{js,jsx,cjs,mjs,vue}",
   json: "{*.json,*.sarif,composer.lock}",
+  kotlin: "*.{kt,kts}",
+  markdown: "*.{md,markdown,mdown,mdwn,mdx,mkd,mkdn}",
   md: "*.{md,markdown,mdown,mdwn,mdx,mkd,mkdn}",
+  php: "*.{php,php?,pht,phtml}",
   py: "*.{py,pyi}",
   python: "*.{py,pyi}",
+  ruby: "{*.rb,*.rbw,*.rake,*.gemspec,.irbrc,Gemfile,Rakefile,config.ru}",
   rust: "*.rs",
+  sql: "*.{sql,psql}",
+  swift: "*.swift",
+  toml: "{*.toml,Cargo.lock}",
   ts: "*.{ts,tsx,cts,mts}",
   typescript: "*.{ts,tsx,cts,mts}",
   yaml: "*.{yaml,yml}",
@@ -119,13 +145,19 @@ function rgSweep(args: Args, does: Does, folder: string): Sweep {
   if (args.options.length > MAX_FILTERS) return { followLinks: true };
   const configured = Boolean(does.host.env.RIPGREP_CONFIG_PATH) && !args.has("--no-config");
   const unrestricted = configured || args.has("--ignore-file") ? 2 : given(args, "-u").length;
-  const ignores = unrestricted === 0 && !args.options.some(({ names }) => names[0]?.startsWith("--no-ignore"));
   return {
     ...rgFilters(args, folder),
     ...depthOf(args.values("-d")),
+    ...rgSkips(args, unrestricted),
+    ...(args.has("-L") && { followLinks: true }),
+  };
+}
+
+function rgSkips(args: Args, unrestricted: number): Sweep {
+  const ignores = unrestricted === 0 && !args.options.some(({ names }) => names[0]?.startsWith("--no-ignore"));
+  return {
     ...(unrestricted < 2 && !args.has("--hidden") && { skipHidden: true }),
     ...(ignores && { ignoreFiles: [".gitignore", ".ignore", ".rgignore"] }),
-    ...(args.has("-L") && { followLinks: true }),
   };
 }
 
@@ -133,7 +165,7 @@ function ripgrep(args: Args, does: Does): void {
   if (args.has("--type-list", "-V", "-h")) return;
   const files = filesOf(args, does, "-e", "-f", "--files");
   // With no path it searches its input if that is a pipe or a file, and else the working folder.
-  const hasInput = does.stdin !== "" && does.stdin !== UNKNOWN && !args.has("--files");
+  const hasInput = !["", UNKNOWN].includes(does.stdin) && !args.has("--files");
   const paths = files.length > 0 || hasInput ? withoutStdin(files) : ["."];
   const sweepOf = (path: string) => rgSweep(args, does, path);
   for (const path of paths) {
@@ -144,8 +176,9 @@ function ripgrep(args: Args, does: Does): void {
   else if (keepsLines(args)) passNames(paths, does);
 }
 
-function searchAll(args: Args, does: Does, files: string[], sweep: Sweep, search: string): void {
-  const paths = files.length > 0 ? withoutStdin(files) : ["."];
+function searchAll(args: Args, does: Does, sweep: Sweep, search: string): void {
+  const files = filesOf(args, does);
+  const paths = withoutStdin(mayLackFiles(args, files, "-A", "-B", "-C") ? [...files, "."] : files);
   for (const path of paths) does.read(path, { ...sweep, search });
   if (args.has("-l", "-L")) printNames(paths, () => sweep, false, does);
 }
@@ -174,6 +207,7 @@ export const SEARCH_ROWS: Row[] = [
       ],
       "grep -R --include='*.?s' --exclude-dir=sub x src": ["read src/{app.js}"],
       "grep -rl x src | xargs wc -l": ["read src/{app.js,sub/deep.ts}", "run wc -l … …"],
+      "cd src && grep -r --context 3 x": ["list src", "read src/x", "read src/{app.js,sub/deep.ts}"],
     },
   },
   {
@@ -186,6 +220,7 @@ export const SEARCH_ROWS: Row[] = [
       --files --type-list --hidden|-. --no-hidden -L|--follow --no-follow -u|--unrestricted --no-ignore --no-ignore-vcs
       --no-ignore-dot --no-ignore-parent --no-ignore-global --no-ignore-exclude --no-ignore-files --no-require-git
       --no-config --no-messages --glob-case-insensitive --one-file-system --line-buffered --max-columns-preview
+      --no-ignore-messages --no-line-buffered --block-buffered --no-multiline --auto-hybrid-regex --stop-on-nonmatch
       --no-context-separator --mmap --no-mmap --sort-files -z|--search-zip --debug -V|--version -h|--help`,
     values: {
       prose: "-e|--regexp -r|--replace",
@@ -193,7 +228,7 @@ export const SEARCH_ROWS: Row[] = [
       program: "--pre --hostname-bin",
       text: `-A|--after-context -B|--before-context -C|--context -g|--glob --iglob -t|--type -T|--type-not --type-add
         -d|--max-depth|--maxdepth -m|--max-count -M|--max-columns --max-filesize -j|--threads -E|--encoding --engine
-        --color --colors --sort --sortr --context-separator --field-match-separator --pre-glob`,
+        --color --colors --sort --sortr --context-separator --field-match-separator --path-separator --pre-glob`,
     },
     noAbbreviations: true,
     effects: ripgrep,
@@ -205,6 +240,7 @@ export const SEARCH_ROWS: Row[] = [
       "rg --files -t ts src": ["list src"],
       "rg --pre helper x a": ["read a", "risk code", "run helper …", "unknown path"],
       "echo a | rg x": ["run echo a"],
+      "rg -t swift -t ts x": ["read ./{src/sub/deep.ts}"],
     },
   },
   {
@@ -215,19 +251,13 @@ export const SEARCH_ROWS: Row[] = [
       --column --vimgrep --silent --js --ts --python --go --rust --json -A? -B? -C?`,
     values: { text: "-G|--file-search-regex -m|--max-count --depth --ignore --ignore-dir" },
     effects(args, does) {
-      // The number after `-A`, `-B` or `-C` is optional, so a number may or may not be the pattern.
-      const operands = args.operands.slice(0, 4);
-      const counts = given(args, "-A", "-B", "-C").filter(({ value }) => value === undefined).length;
-      const numbers = operands.filter((operand) => /^\d+$/.test(operand)).length;
-      const files = filesOf(args, does);
       const ignored = anyOf([...args.values("--ignore"), ...args.values("--ignore-dir")].map(surely));
       const sweep: Sweep = {
         ...(args.has("-u") ? {} : filtered(not(ignored), ignored)),
         skipHidden: !args.has("--hidden", "-u"),
         followLinks: args.has("-f"),
       };
-      const paths = files.length <= Math.min(counts, numbers) ? [...files, "."] : files;
-      searchAll(args, does, paths, sweep, "--ignore={}");
+      searchAll(args, does, sweep, "--ignore={}");
     },
     examples: {
       "ag x src": ["read src/{app.js,sub/deep.ts}"],
@@ -239,19 +269,21 @@ export const SEARCH_ROWS: Row[] = [
   {
     names: "ack",
     flags: `-i|--ignore-case -v|--invert-match -w|--word-regexp -Q|--literal -l|--files-with-matches -c|--count -o -h -H
-      -L|--files-without-matches -r -R -n --nocolor --nogroup --noheading --column --js --ts --python --go --rust --noenv`,
-    values: { text: "-A -B -C? -m|--max-count -t|--type --ignore-dir --ignore-file", shell: "--pager" },
+      -L|--files-without-matches -r -R -n --nocolor --nogroup --noheading --column --js --ts --python --go --rust --noenv
+      -A? -B? -C?`,
+    values: { text: "-m|--max-count -t|--type --ignore-dir --ignore-file", shell: "--pager" },
     effects(args, does) {
       const names = args.values("--ignore-file").map((filter) => /^is:([\w.-]+)$/.exec(filter)?.[1]);
       const ignored = anyOf(names.flatMap((name) => (name ? { name } : [])));
       if (!args.has("--noenv") && does.kind(".ackrc")) does.unknown("path", "the project's .ackrc adds options");
-      searchAll(args, does, filesOf(args, does), filtered(not(ignored)), "--ignore-file=is:{}");
+      searchAll(args, does, filtered(not(ignored)), "--ignore-file=is:{}");
     },
     examples: {
       "ack x src": ["read src/{app.js,sub/deep.ts}"],
       "ack --ignore-file=is:.env x": [
         "read ./{.git/HEAD,.gitignore,README.md,build/old.tmp,docs/guide.md,notes.txt,run.sh,src/app.js,src/sub/deep.ts}",
       ],
+      "ack -A x a": ["read a"],
     },
   },
 ];

@@ -1,7 +1,7 @@
 // What rows share about input, output and words that hold unknown parts.
 
-import { isKnown, type Option, PLAIN } from "../../effects.ts";
-import { parseOptions } from "../options.ts";
+import { isKnown, PLAIN } from "../../effects.ts";
+import { lookups, parseOptions } from "../options.ts";
 import type { Args, Does, Usage } from "../row.ts";
 
 /** Known but for letters and digits, which cannot change how a script is read. */
@@ -41,15 +41,7 @@ export function ordinary(outer: Args, words: readonly string[], usage: Usage, do
   return { ...outer, options, operands, unclear: unknownOption || unknownWord, ...lookups(options) };
 }
 
-/** Indexed, because a row may ask about an option once for each of many operands. */
-function lookups(options: readonly Option[]): Pick<Args, "has" | "values"> {
-  const byName = new Map<string, string[]>();
-  for (const { names, value } of options) {
-    for (const name of names) {
-      const values = byName.get(name) ?? [];
-      if (value !== undefined) values.push(value);
-      byName.set(name, values);
-    }
-  }
-  return { has: (...names) => names.some((name) => byName.has(name)), values: (name) => byName.get(name) ?? [] };
+export function inputThenOutput([input = "-", ...outputs]: readonly string[], does: Does): void {
+  if (input !== "-") does.read(input);
+  for (const output of withoutStdin(outputs)) does.write(output, { option: "output" });
 }

@@ -5,14 +5,14 @@ import type { Args, Does, Row, Usage } from "../row.ts";
 import { revealVariable } from "./scripts.ts";
 import { printPlain } from "./streams.ts";
 
+function printDate(format: string, does: Does): void {
+  const printed = format.replace(/%[sYymdHMSNj]/g, PLAIN).replaceAll("%F", `${PLAIN}-${PLAIN}-${PLAIN}`);
+  if (printed[0] === "+" && !printed.includes("%")) does.prints(`${printed.slice(1)}\n`);
+}
+
 function date(args: Args, does: Does): void {
-  const [format = "", ...rest] = args.operands;
   if (!args.has("-j") && args.operands.some((operand) => operand[0] !== "+")) does.risk("system");
-  const printed = format
-    .slice(1)
-    .replace(/%[sYymdHMSNj]/g, PLAIN)
-    .replaceAll("%F", `${PLAIN}-${PLAIN}-${PLAIN}`);
-  if (format[0] === "+" && rest.length === 0 && !printed.includes("%") && !args.has("-f")) does.prints(`${printed}\n`);
+  if (args.operands.length === 1 && !args.has("-f")) printDate(args.operands.join(), does);
   // On BSD the word after `-f` is a format.
   for (const file of args.values("-f")) if (!file.includes("%") || does.kind(file)) does.as("read", file);
 }
@@ -53,7 +53,7 @@ export const SYSTEM_ROWS: Row[] = [
     },
   },
   {
-    names: "sleep yes cal factor locale tty free vm_stat sw_vers lscpu groups logname sync clear getconf",
+    names: "sleep yes cal factor locale tty free vm_stat sw_vers lscpu lsb_release groups logname sync clear getconf",
     raw: true,
     operands: "text",
     examples: { "sleep 1": [], "free -h": [] },
@@ -71,14 +71,10 @@ export const SYSTEM_ROWS: Row[] = [
     examples: { "expr 4 / 2": [], "uname -a": [] },
   },
   {
-    names: "uptime who arch",
+    names: "uptime who",
     flags: "-a -b -H -p|--pretty -s|--since -u",
-    effects({ program, operands }, does) {
-      // On macOS arch starts its operands.
-      if (program === "arch") does.start(operands);
-      else for (const file of operands) does.read(file);
-    },
-    examples: { "uptime -p": [], "who a": ["read a"], "arch cat a": ["read a", "run cat a"] },
+    operands: "read",
+    examples: { "uptime -p": [], "who a": ["read a"] },
   },
   {
     names: "nproc whoami",
@@ -110,6 +106,17 @@ export const SYSTEM_ROWS: Row[] = [
       if (operands.length > 0) does.risk("system");
     },
     examples: { "hostname -s": [], "hostname other": ["risk system"] },
+  },
+  {
+    names: "sysctl",
+    raw: true,
+    effects({ operands }, does) {
+      if (operands.every((word) => /^(-[nh]|(hw|machdep|vm|fs)(\.\w+)+|kern\.os\w+)$/.test(word))) return;
+      does.risk("system");
+      does.grant("exact");
+      for (const word of operands) does.as("guess", word);
+    },
+    examples: { "sysctl -n hw.ncpu": [], "sysctl vm.swappiness=1": ["risk system"] },
   },
   {
     names: "printenv",
@@ -238,7 +245,7 @@ export const SYSTEM_ROWS: Row[] = [
     examples: { "crontab -l": ["risk system"], "crontab a": ["read a", "risk system", "unknown command"] },
   },
   {
-    names: "shutdown reboot halt poweroff mount umount mkfs fdisk diskutil service sysctl renice",
+    names: "shutdown reboot halt poweroff mount umount mkfs fdisk diskutil service renice",
     risks: ["system"],
     operands: "guess",
     effects: (_, does) => does.grant("exact"),

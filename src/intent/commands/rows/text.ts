@@ -1,13 +1,8 @@
 // Programs that read files and print them, whole or changed.
 
 import { PLAIN } from "../../effects.ts";
-import type { Args, Does, Row } from "../row.ts";
-import { passNames, readListed, withoutStdin } from "./streams.ts";
-
-function inputThenOutput({ operands: [input = "-", ...outputs] }: Args, does: Does): void {
-  if (input !== "-") does.read(input);
-  for (const output of withoutStdin(outputs)) does.write(output, { option: "output" });
-}
+import type { Row } from "../row.ts";
+import { inputThenOutput, passNames, readListed, withoutStdin } from "./streams.ts";
 
 export const TEXT_ROWS: Row[] = [
   {
@@ -22,13 +17,14 @@ export const TEXT_ROWS: Row[] = [
   },
   {
     names: "head tail",
-    flags: "-NUM -q|--quiet|--silent -v|--verbose -z|--zero-terminated -f -F -r --follow? --retry",
-    values: { text: "-n|--lines -c|--bytes -b -s|--sleep-interval --pid --max-unchanged-stats" },
+    // `-b` takes a value only on BSD.
+    flags: "-NUM -q|--quiet|--silent -v|--verbose -z|--zero-terminated -f -F -r -b? --follow? --retry",
+    values: { text: "-n|--lines -c|--bytes -s|--sleep-interval --pid --max-unchanged-stats" },
     operands: "read",
     effects(args, does) {
       if (!args.has("-c", "-b", "-v")) passNames(args.operands, does);
     },
-    examples: { "head -20 a": ["read a"], "tail -f -n +3 a b": ["read a", "read b"] },
+    examples: { "head -20 a": ["read a"], "tail -f -n +3 a b": ["read a", "read b"], "tail -b a": ["read a"] },
   },
   {
     names: "wc",
@@ -70,10 +66,14 @@ export const TEXT_ROWS: Row[] = [
     flags: `-c|--count -d|--repeated -D --all-repeated? --group? -i|--ignore-case -u|--unique -z|--zero-terminated`,
     values: { text: "-f|--skip-fields -s|--skip-chars -w|--check-chars" },
     effects(args, does) {
-      inputThenOutput(args, does);
+      // `+2` is the old form of `-s 2`.
+      inputThenOutput(
+        args.operands.filter((word) => !/^\+\d+$/.test(word)),
+        does,
+      );
       if (!args.has("-c")) passNames(args.operands, does);
     },
-    examples: { "uniq -c a": ["read a"], "uniq a b": ["read a", "write b"] },
+    examples: { "uniq -c a": ["read a"], "uniq a b": ["read a", "write b"], "uniq +2 a": ["read a"] },
   },
   {
     names: "tac",
@@ -150,7 +150,7 @@ export const TEXT_ROWS: Row[] = [
   },
   {
     names: "column",
-    flags: "-t|--table -x|--fillrows -J|--json -L|--keep-empty-lines -d|--table-noheadings -e -n",
+    flags: "-t|--table -x|--fillrows -J|--json -L|--keep-empty-lines -d|--table-noheadings -e -n?",
     values: { text: "-c|--output-width -s|--separator -o|--output-separator -N|--table-columns -R|--table-right" },
     operands: "read",
     examples: { "column -t a": ["read a"], "column -ts / a": ["read a"] },
@@ -169,6 +169,13 @@ export const TEXT_ROWS: Row[] = [
     operands: "read",
     examples: { "expand -t 2 a": ["read a"], "unexpand -a a": ["read a"] },
   },
+  {
+    names: "pr",
+    flags: "-NUM -d -m -t -T -n?",
+    values: { text: "-h -l -w" },
+    operands: "read",
+    examples: { "pr -tn a": ["read a"] },
+  },
   { names: "rev tsort", operands: "read", examples: { "rev a": ["read a"], "tsort a": ["read a"] } },
   {
     names: "col",
@@ -176,40 +183,6 @@ export const TEXT_ROWS: Row[] = [
     values: { text: "-l" },
     operands: "text",
     examples: { "col -bx": [], "col -l 9": [] },
-  },
-  {
-    names: "od",
-    flags: "-a -b -c -d -f -h -i -l -o -s -x -v|--output-duplicates -w|--width?",
-    values: { text: "-A|--address-radix -j|--skip-bytes -N|--read-bytes -S -t|--format --endian" },
-    operands: "read",
-    examples: { "od -c a": ["read a"], "od -An -t x1 a": ["read a"] },
-  },
-  {
-    names: "hexdump hd",
-    flags: "-b -c -C|--canonical -d -o -x -v|--no-squeezing",
-    values: { text: "-e|--format -n|--length -s|--skip", read: "-f|--format-file" },
-    operands: "read",
-    examples: { "hexdump -C -n 64 a": ["read a"], "hexdump -f b a": ["read a", "read b"] },
-  },
-  {
-    names: "xxd",
-    flags: "-a -b -C -d -E -e -i -p|-ps|-plain -r|-revert -u",
-    values: { text: "-c|-cols -g -l|-len -n|-name -o -s|-seek -R" },
-    stopAtOperand: true,
-    effects: inputThenOutput,
-    examples: { "xxd -l 64 a": ["read a"], "xxd -r a b": ["read a", "write b"] },
-  },
-  {
-    names: "strings",
-    flags: "-NUM -a|--all -d|--data -f|--print-file-name -o -w",
-    values: { text: "-n|--bytes -t|--radix -e|--encoding" },
-    effects({ operands }, does) {
-      for (const file of operands) {
-        if (file[0] === "@") does.unknown("path", "strings takes arguments from a file");
-        does.read(file.replace(/^@/, ""));
-      }
-    },
-    examples: { "strings -n 8 a": ["read a"], "strings @a": ["read a", "unknown path"] },
   },
   {
     names: "base64 base32",
@@ -234,15 +207,16 @@ export const TEXT_ROWS: Row[] = [
   },
   {
     names: "less more",
-    flags: "-E -e -F -f -i -I -M -m -N -n -q -R -r -S -s -X",
-    values: { text: "-p -x", write: "-o|-O|--log-file" },
+    // `-p` takes a value only in less.
+    flags: "-E -e -F -f -i -I -M -m -N -n -q -R -r -S -s -X -p? -x?",
+    values: { write: "-o|-O|--log-file" },
     effects({ operands }, does) {
       for (const operand of operands) {
         if (operand[0] !== "+") does.read(operand);
         else if (!/^\+(\d*[gG]?|F)$/.test(operand)) does.unknown("command", "the pager is given keys to press");
       }
     },
-    examples: { "less -N +G a": ["read a"], "less '+!id' a": ["read a", "unknown command"] },
+    examples: { "less -N +G a": ["read a"], "less '+!id' a": ["read a", "unknown command"], "more -p a": ["read a"] },
   },
   {
     names: "bat batcat",

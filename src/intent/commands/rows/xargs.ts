@@ -9,15 +9,17 @@ import { wraps } from "./wrappers.ts";
 const twice = (word: string) => [word, word];
 
 /** Past this many inputs, each is no longer judged by itself. */
-const MAX_INPUTS = 200;
+export const MAX_INPUTS = 200;
 
 /** The items of an input. Quotes and backslashes mean something to xargs, so such an input counts as unknown. */
-function itemsOf(input: string, separator: RegExp | undefined): string[] {
+export function itemsOf(input: string, separator: RegExp | undefined): string[] {
   if (isNames(input)) return [...new Set(input.trim().split(/\s+/))];
   if (!isReadable(input) || /['"\\]/.test(input) || !separator) return [UNKNOWN];
   const items = input.split(separator).filter(Boolean);
   return items.length > MAX_INPUTS ? [UNKNOWN] : items;
 }
+
+export const orUnknown = (items: string[]): string[] => (items.length > 0 ? items : [UNKNOWN]);
 
 const spread = (items: readonly string[]) => items.flatMap((item) => (isReadable(item) ? item : twice(item)));
 
@@ -29,65 +31,34 @@ function batchesOf(items: string[], args: Args): string[][] {
   return items.flatMap((_, at) => (at % size === 0 ? [items.slice(at, at + size)] : []));
 }
 
+/** The text that each input replaces. Of `-I` and `-i` the last counts. */
+function markOf({ options }: Args): string | undefined {
+  const option = options.findLast(({ names }) => names[0] === "-I" || names[0] === "-i");
+  return option && (option.value ?? "{}");
+}
+
+function replacing(mark: string, command: string[], items: string[], args: Args, does: Does): string[][] {
+  // A later option that sets the size of a batch turns the replacing off.
+  if (!isKnown(mark) || args.has("-L", "-l") || args.values("-n").some((size) => size !== "1")) {
+    does.unknown("command", "where xargs puts its input cannot be told");
+  }
+  return orUnknown(items).map((item) => command.map((word) => word.split(mark).join(item)));
+}
+
+function appending(command: string[], items: string[], args: Args): string[][] {
+  const place = command.indexOf(args.values("-J").at(-1) ?? UNKNOWN.repeat(2));
+  return batchesOf(items, args).map((batch) => command.toSpliced(place < 0 ? Infinity : place, 1, ...batch));
+}
+
 function xargs(args: Args, does: Does): void {
   const command = args.operands.length > 0 ? args.operands : ["echo"];
-  const input = args.has("-a") ? UNKNOWN : does.stdin;
-  const mark = args.values("-I").at(-1) ?? (args.has("-i") ? (args.values("-i").at(-1) ?? "{}") : undefined);
-  const separator = args.has("-0", "-d", "-E", "-e") ? undefined : mark ? /\n[ \t]*|^[ \t]+/ : /[ \t\n]+/;
-  const items = itemsOf(input, separator);
-  const start = (words: string[]) => does.start(words, { bulk: true, stdin: args.has("-a") ? does.stdin : "" });
+  const [input, stdin] = args.has("-a") ? [UNKNOWN, does.stdin] : [does.stdin, ""];
+  const mark = markOf(args);
+  const separator = mark ? /\n[ \t]*|^[ \t]+/ : /[ \t\n]+/;
+  const items = itemsOf(input, args.has("-0", "-d", "-E", "-e") ? undefined : separator);
   wraps(args, does, true);
-  if (mark !== undefined) {
-    if (!isKnown(mark) || args.has("-L", "-l")) does.unknown("command", "where xargs puts its input cannot be told");
-    for (const item of items.length > 0 ? items : [UNKNOWN]) start(command.map((word) => word.split(mark).join(item)));
-    return;
-  }
-  const place = command.indexOf(args.values("-J").at(-1) ?? UNKNOWN.repeat(2));
-  for (const batch of batchesOf(items, args)) {
-    start(place < 0 ? [...command, ...batch] : command.toSpliced(place, 1, ...batch));
-  }
-}
-
-/** Runs a shell template for each input. The inputs reach the script as `$1`, so that they stay text. */
-function runTemplate(template: string, inputs: readonly string[], does: Does): void {
-  const marks = /(?<!\$)\{[^{}\s,]*\}/g;
-  const script = template.replace(marks, (mark) => (mark === "{}" ? '"$1"' : '"$2"'));
-  // Inside quotes, an input's own quoting ends the quotes, and the input becomes code.
-  if (script !== template && /['"`]/.test(template) && !inputs.every((input) => /^[\w./-]+$/.test(input))) {
-    does.unknown("command", "an input may be read as part of the command");
-  }
-  for (const input of inputs) {
-    const text = /^[\w./-]+$/.test(input) ? template.replaceAll("{}", input).replace(marks, '"$2"') : script;
-    const whole = script === template ? `${template} "$1"` : text;
-    does.script(whole, { args: ["sh", input, UNKNOWN], bulk: true, stdin: UNKNOWN });
-  }
-}
-
-function parallel(args: Args, does: Does): void {
-  const first = args.operands.findIndex((word) => /^::::?\+?$/.test(word));
-  const template = (first < 0 ? args.operands : args.operands.slice(0, first)).join(" ");
-  const [source, ...listed] = first < 0 ? [] : args.operands.slice(first);
-  const simple = source === ":::" && listed.length <= MAX_INPUTS && !listed.some((word) => word.startsWith(":::"));
-  const piped = source === undefined && !args.has("-a");
-  const inputs = simple ? listed : piped ? itemsOf(does.stdin, args.has("-0") ? undefined : /\n/) : [UNKNOWN];
-  wraps(args, does, true);
-  if (source?.startsWith("::::")) for (const file of listed) does.read(file);
-  if (template.includes("{=")) does.unknown("command", "the template holds Perl code");
-  if (template) runTemplate(template, inputs.length > 0 ? inputs : [UNKNOWN], does);
-  else for (const input of inputs) does.script(input, { bulk: true });
-}
-
-/** These paste each line into a shell command as it is. */
-function pasting(args: Args, does: Does): void {
-  const template = args.operands.join(" ");
-  const lines = args.has("-i") ? [UNKNOWN] : itemsOf(does.stdin, /\n/);
-  if (!wraps(args, does, template !== "")) return;
-  for (const line of lines.length > 0 ? lines : [UNKNOWN]) {
-    does.script(
-      template.replace(/(?<!\$)\{[^{}\s]*\}/g, (mark) => (mark === "{}" ? line : UNKNOWN)),
-      { bulk: true },
-    );
-  }
+  const commands = mark === undefined ? appending(command, items, args) : replacing(mark, command, items, args, does);
+  for (const words of commands) does.start(words, { bulk: true, stdin });
 }
 
 export const XARGS_ROWS: Row[] = [
@@ -114,31 +85,8 @@ export const XARGS_ROWS: Row[] = [
       ],
       "xargs -a a cat": ["read a", "run cat …", "unknown path"],
       "cat a | xargs env": ["read a", "run cat a", "sees env …", "unknown command"],
-    },
-  },
-  {
-    names: "parallel rust-parallel",
-    flags: `-0|--null|--null-separator -k|--keep-order -u|--ungroup -v --line-buffer|--lb --tag --bar --eta --progress
-      --will-cite --no-notice --dry-run -r|--no-run-if-empty`,
-    values: { text: "-j|--jobs|-P --halt --timeout --delay --retries", read: "-a|--arg-file", write: "--joblog" },
-    stopAtOperand: true,
-    effects: parallel,
-    examples: {
-      "parallel -j 2 cat ::: a b": ["read a", "read b", "run cat a", "run cat b"],
-      "parallel ::: 'cat a'": ["read a", "run cat a"],
-      "find src | parallel wc -l {}": ["list src", "read src/{app.js,sub/deep.ts}", "run find src", "run wc -l …"],
-      "cat a | rust-parallel": ["read a", "run cat a", "unknown command"],
-    },
-  },
-  {
-    names: "rush gargs",
-    flags: "-k|--keep-order -e|--stop-on-error --ordered --dry-run --verbose",
-    values: { text: "-j|--jobs -p|--procs -r|--retries|--retry -t|--timeout", read: "-i|--infile" },
-    effects: pasting,
-    examples: {
-      "echo a | rush 'cat {}'": ["read a", "run cat a", "run echo a"],
-      "echo a | gargs -p 2 'cat {}'": ["read a", "run cat a", "run echo a"],
-      "cat a | gargs 'cat {}'": ["read a", "run cat a", "run cat …", "unknown command", "unknown path"],
+      "echo a | xargs -I X -i cat {}": ["read a", "run cat a", "run echo a"],
+      "echo a | xargs -I X -n 2 ls": ["list .", "run echo a", "run ls", "unknown command"],
     },
   },
   {

@@ -102,5 +102,6 @@ export const GIT: Row = {
     "git clone https://example.com/a/b.git": ["risk network", "write b"],
     "git rebase -x 'rm a' main": ["risk code", "run rm a", "write a"],
     "git apply --check fix.patch": ["read fix.patch"],
+    "git cherry-pick -s main": ["risk code"],
   },
 };

@@ -98,7 +98,7 @@ function apply(args: Args, does: Does): void {
   if (args.has("--apply") || !args.has("--check", "--stat", "--numstat", "--summary")) does.risk("unpacks");
 }
 
-const replays = hooks({ values: { text: `${MERGE_VALUES} -m|--mainline` } });
+const replays = hooks({ flags: "-s|--signoff", values: { text: "--strategy -X|--strategy-option -m|--mainline" } });
 const rewritesHistory: Usage = { risks: ["code", "discards"], operands: "text" };
 
 export const WORKTREE: Record<string, Usage> = {
