@@ -1,12 +1,20 @@
-import { defineConfig } from "tsdown";
+import { defineConfig, type UserConfig } from "tsdown";
 
-export default defineConfig({
-  entry: { extension: "src/pi/extension.ts" },
+const shared = {
   fixedExtension: false,
   dts: false,
   minify: true,
   // What start-up needs is bundled. The other dependencies are imported on first use.
-  deps: { alwaysBundle: [/^(unbash|zod|jsonc-parser|brace-expansion|ignore)(\/|$)/], onlyBundle: false },
+  deps: { alwaysBundle: [/^(unbash|zod|jsonc-parser|brace-expansion|ignore|commander)(\/|$)/], onlyBundle: false },
   // The package's main file is UMD, whose require() calls a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-});
+  // All that start-up needs stays in one file, also what a lazy part shares with it.
+  outputOptions: { codeSplitting: { groups: [{ name: "core", tags: ["$initial"] }] } },
+} satisfies UserConfig;
+
+// Each is built alone, so that none loads a file that only another needs.
+export default defineConfig([
+  { ...shared, entry: { extension: "src/pi/extension.ts" } },
+  { ...shared, entry: { main: "src/cli/main.ts" }, outDir: "dist/cli" },
+  { entry: { api: "src/api.ts" }, outDir: "dist/api", fixedExtension: false, dts: true },
+]);

@@ -15,11 +15,13 @@ const ANSWERERS = { grant: "an approval", yolo: "auto-approve", infrastructure: 
 /** An action in its colour, padded so that what follows it lines up. */
 export const badge = (action: Action, paint: Paint): string => paint(action, action.padEnd(5));
 
+const startOf = ({ effect }: Finding) => effect.span?.[0] ?? -1;
+
 export function explain({ action, command, findings, grants }: Verdict, paint: Paint): string[] {
   const ranked = STRICTEST_FIRST.flatMap((each) => findings.filter((finding) => finding.action === each));
   const kept = new Set(ranked.slice(0, MAX_FINDINGS));
   const parts = Map.groupBy(
-    findings.filter((finding) => kept.has(finding)),
+    findings.filter((finding) => kept.has(finding)).sort((a, b) => startOf(a) - startOf(b)),
     ({ effect: { span } }) => (span && command?.slice(...span)) ?? "",
   );
   const lines = [`${paint(action, action)}: ${MEANING[action]}`];
