@@ -7,20 +7,21 @@ export const BUILDERS: Row[] = [
   {
     names: "make gmake",
     ...buildsTargets({
-      flags: "-B -k -s -n -i -w -j|--jobs?",
+      flags: "-B -k -s -n|--dry-run -i -w -j|--jobs?",
       values: { folder: "-C|--directory", read: "-f|--file|--makefile", list: "-I", text: "-o -W -E|--eval" },
       riskyWith: { inline: "-E" },
       harmlessAlone: "-v|--version",
     }),
     examples: {
       "make -j 4 lint test V=1": ["risk code", "grant make lint test *"],
-      make: ["risk code", "grant make"],
+      "make -j$(nproc)": ["risk code", "run nproc", "grant make '(default target)' *"],
+      "make -n clean": ["risk code", "grant make -n clean"],
       "make -C docs deploy": ["risk code", "risk publishes", "list docs"],
     },
   },
   {
     names: "ninja",
-    ...buildsTargets({ values: { folder: "-C", read: "-f", text: "-j -k -l -d" } }),
+    ...buildsTargets({ values: { folder: "-C", read: "-f", text: "-j -k -l -d" }, harmlessAlone: "--version" }),
     examples: { "ninja -C build all": ["risk code", "list build", "grant ninja all *"] },
   },
   {
@@ -31,7 +32,7 @@ export const BUILDERS: Row[] = [
   {
     names: "rake sbt lein",
     ...buildsTargets({ values: { folder: "-C", read: "-f|--rakefile" } }),
-    examples: { "rake release": ["risk code", "risk publishes"] },
+    examples: { "rake release": ["risk code", "risk publishes"], "rake db:drop": ["risk code", "risk discards"] },
   },
   {
     names: "mvn mvnw",
@@ -40,10 +41,17 @@ export const BUILDERS: Row[] = [
   },
   {
     names: "gradle gradlew",
-    ...buildsTargets({ values: { text: "--tests -x|--exclude-task -D -P --console", folder: "-p|--project-dir" } }),
+    ...buildsTargets({
+      values: {
+        text: "--tests -x|--exclude-task -D -P --console --configuration --warning-mode --dependency --args",
+        folder: "-p|--project-dir",
+      },
+    }),
     examples: {
       "gradle test --tests a.B": ["risk code", "grant gradle test *"],
       "gradle :app:publish": ["risk code", "risk publishes"],
+      "gradle check --warning-mode all": ["risk code", "grant gradle check *"],
+      "gradle publishToMavenLocal": ["risk code"],
     },
   },
   {
@@ -52,13 +60,14 @@ export const BUILDERS: Row[] = [
       stopAtOperand: true,
       values: { folder: "-d|--working-directory", read: "-f|--justfile", text: "--set:2", shell: "-c|--command" },
     }),
-    examples: { "just test -f x": ["risk code", "grant just test *"] },
+    examples: { "just lint -f x": ["risk code", "grant just lint *"] },
   },
   {
     names: "cmake",
     ...runsCode({
       values: { text: "-D -G -t|--target --config --preset", list: "-S", write: "-B --build" },
       riskyWith: { system: "--install" },
+      harmlessAlone: "--version",
       operands: "guess",
       // Its command mode copies, removes and starts anything.
       effects: (args, does) => args.has("-E", "-P") && does.grant("exact"),
@@ -67,6 +76,23 @@ export const BUILDERS: Row[] = [
       "cmake --build build": ["risk code", "write build"],
       "cmake -E true": ["risk code", "grant cmake -E true"],
     },
+  },
+  {
+    names: "configure",
+    ...runsCode({ values: { text: "--prefix --exec-prefix --libdir --sysconfdir --localstatedir" } }),
+    examples: { "./configure --prefix=/usr/local": ["risk code", "read configure?"] },
+  },
+  {
+    names: "xcodebuild",
+    ...buildsTargets({
+      values: {
+        text: "-scheme -target -configuration -destination -sdk -arch -testPlan -only-testing -skip-testing",
+        list: "-project -workspace",
+        write: "-derivedDataPath -resultBundlePath -archivePath",
+      },
+      flags: "-quiet",
+    }),
+    examples: { "xcodebuild -scheme App -quiet test": ["risk code", "grant xcodebuild test *"] },
   },
   {
     names: "bazel bazelisk buck2",

@@ -143,4 +143,21 @@ export const DATABASES: Row[] = [
     ...deletesRemotely(),
     examples: { "dropdb app": ["risk network", "risk publishes", "risk overwrites"] },
   },
+  {
+    names: "prisma drizzle-kit alembic",
+    ...runsCode({
+      values: { read: "--schema -c|--config", text: "-n|--name", prose: "-m|--message" },
+      effects({ operands }, does) {
+        const command = operands.slice(0, /^(migrate|db)$/.test(operands[0] ?? "") ? 2 : 1);
+        if (/^(migrate reset|downgrade|drop)$/.test(command.join(" "))) does.risk("discards");
+        does.grant(command);
+      },
+      operands: ["text", "text", "guess"],
+      riskyWith: { discards: "--force-reset --accept-data-loss" },
+    }),
+    examples: {
+      "prisma migrate dev --name a": ["risk code", "grant prisma migrate dev *"],
+      "prisma migrate reset": ["risk code", "risk discards"],
+    },
+  },
 ];

@@ -11,6 +11,7 @@ import { HTTP } from "./http.ts";
 import { INTERPRETERS } from "./interpreters.ts";
 import { JAVASCRIPT } from "./javascript.ts";
 import { NETWORK } from "./network.ts";
+import { PACKAGES } from "./packages.ts";
 import { PYTHON } from "./python.ts";
 import { SERVICES } from "./services.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
@@ -27,6 +28,7 @@ export const DEVELOPMENT_ROWS: Row[] = [
   ...JAVASCRIPT,
   ...PYTHON,
   ...TOOLCHAINS,
+  ...PACKAGES,
   ...BUILDERS,
   ...ENVIRONMENTS,
 ];

@@ -67,7 +67,7 @@ export const ENVIRONMENTS: Row[] = [
       },
     }),
     examples: {
-      "mise run test:ci": ["risk code", "grant mise run test:ci *"],
+      "mise run test:ci": ["risk code", "grant mise run 'test|test:unit|test:integration|test:ci' *"],
       "mise run lint ::: deploy": ["risk code", "risk publishes"],
       "mise x node@24 -- npm test": ["risk code", "sees npm test", "grant mise exec npm test *"],
     },
@@ -95,6 +95,28 @@ export const ENVIRONMENTS: Row[] = [
     names: "cross-env",
     ...runner({ effects: afterAssignments }),
     examples: { "cross-env A=1 jest": ["risk code", "sees jest", "grant cross-env jest *"] },
+  },
+  {
+    names: "xcrun",
+    ...runner({
+      flags: "-l -n -r -v --show-sdk-path --show-sdk-version",
+      values: { text: "--sdk|-sdk --toolchain -f|--find" },
+    }),
+    examples: { "xcrun swift test": ["risk code", "sees swift test", "grant xcrun swift test *"] },
+  },
+  {
+    names: "xvfb-run",
+    ...runner({ flags: "-a|--auto-servernum", values: { text: "-s|--server-args -n|--server-num" } }),
+    examples: { "xvfb-run -a npm test": ["risk code", "sees npm test", "grant xvfb-run npm test *"] },
+  },
+  {
+    names: "valgrind",
+    ...runner({
+      flags: "-q -s -v",
+      // An option's value is always attached.
+      effects: (args, does) => startThrough({ ...args, unclear: false }, does, args.operands),
+    }),
+    examples: { "valgrind --leak-check=full jest": ["risk code", "sees jest", "grant valgrind jest *"] },
   },
   {
     names: "asdf pyenv rbenv nodenv fnm volta devbox",

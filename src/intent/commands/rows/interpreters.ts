@@ -1,7 +1,7 @@
 // Interpreters. A grant is for one script or module, or for all code that is written in the command.
 
 import type { Args, Does, Row, Usage } from "../row.ts";
-import { installs, publishes, runsCode, runsInlineCode, runsTask } from "./tooling.ts";
+import { each, installs, publishes, releases, runsCode, runsInlineCode, runsTask } from "./tooling.ts";
 
 /** All inline forms share one grant, named after the usual option. */
 export function runsInline(does: Does, option: string, rest: readonly string[] = []): void {
@@ -12,7 +12,8 @@ export function runsInline(does: Does, option: string, rest: readonly string[] =
 
 export function runsScript(does: Does, [script = "", ...rest]: readonly string[]): void {
   does.risk("code");
-  does.grant([script]);
+  // These scripts stand for a whole framework's commands.
+  does.grant([script, ...rest.slice(0, Number(/(^|\/)(manage\.py|setup\.py|artisan)$/.test(script)))]);
   if (/^(https?|npm|jsr):/.test(script)) does.risk("network");
   else does.read(script);
   for (const word of rest) does.as("guess", word);
@@ -39,6 +40,11 @@ function runsMode(does: Does, words: readonly string[], operands: readonly strin
   for (const word of operands) does.as("guess", word);
 }
 
+/** Approving a check of a script's syntax does not approve running it. */
+function checksSyntax(args: Args, does: Does, option: string): void {
+  if (args.has(option) && args.options.length === 1) does.grant([option]);
+}
+
 function node(args: Args, does: Does): void {
   const [task] = args.values("--run");
   const preloads = [...args.values("-r"), ...args.values("--import"), ...args.values("--loader")];
@@ -63,6 +69,7 @@ const NODE = interpreter({
     if (args.has("-pe")) runsInline(does, "-e", args.operands);
     else if (args.has("-p") && !args.has("-e")) runsInline(does, "-e", args.operands.slice(1));
     else node(args, does);
+    checksSyntax(args, does, "--check");
   },
 });
 
@@ -94,6 +101,7 @@ function python(args: Args, does: Does): void {
 function filtersLines(args: Args, does: Does): void {
   if (!args.has("-i", "-n", "-p")) {
     interprets("-e", "-E")(args, does);
+    checksSyntax(args, does, "-c");
     return;
   }
   const inline = args.has("-e", "-E");
@@ -138,6 +146,7 @@ export const INTERPRETERS: Row[] = [
       "node -p ./a": ["risk inline", "grant node -e *"],
       "node <<< 1": ["risk inline", "grant node -e *"],
       "node --test": ["risk code", "grant node --test *"],
+      "node --check a.js": ["risk code", "read a.js", "grant node --check *"],
     },
   },
   {
@@ -163,6 +172,7 @@ export const INTERPRETERS: Row[] = [
       "python3 - <<< 1": ["risk inline", "grant python3 -c *"],
       "python3 -m http.server": ["risk code", "grant python3 -m http.server *"],
       "python3 -m pip install x": ["risk code", "risk network", "sees pip install x", "grant python3 -m pip install *"],
+      "python manage.py test shop": ["risk code", "read manage.py", "grant python manage.py test *"],
     },
   },
   {
@@ -197,7 +207,7 @@ export const INTERPRETERS: Row[] = [
       effects(args, does) {
         if (args.has("-S")) runsMode(does, ["-S"], args.operands);
         else interprets("-r", "-R", "-B", "-E")(args, does);
-        if (args.operands[0] === "artisan") does.grant(args.operands.slice(0, 2));
+        checksSyntax(args, does, "-l");
       },
     }),
     examples: {
@@ -234,14 +244,16 @@ export const INTERPRETERS: Row[] = [
       task: runsTask({ values: { folder: "--cwd" } }),
       test: runsCode({ values: { text: "--filter" } }),
       "install|i": installs({ riskyWith: { system: "-g|--global" } }),
+      ...each("fmt lint check info doc bench compile coverage", runsCode()),
       add: installs(),
-      publish: publishes(),
+      publish: releases,
       deploy: publishes(),
     },
     examples: {
       deno: ["risk inline"],
       "deno run -A a.ts": ["risk code", "read a.ts", "grant deno run a.ts *"],
       "deno task dev": ["risk code", "grant deno task dev *"],
+      "deno fmt": ["risk code", "grant deno fmt *"],
     },
   },
 ];

@@ -7,9 +7,11 @@ import {
   deletesRemotely,
   each,
   group,
+  guessExcept,
   installs,
   installsGlobally,
   publishes,
+  releases,
   runner,
   runsCode,
   runsTask,
@@ -46,8 +48,18 @@ const pnpx = runner({
   effects: execute,
 });
 
-const test = withPatterns(TEST_PATTERNS);
-const run = runsTask({ values: { text: TEST_PATTERNS } });
+/** After `--` the words go to the script, which is most often a test runner. */
+const test = runsCode({
+  values: { text: TEST_PATTERNS },
+  effects: ({ operands }, does) => guessExcept(operands, TEST_PATTERNS, does),
+});
+const run: Usage = {
+  ...test,
+  effects(args, does) {
+    runsTask().effects?.(args, does);
+    guessExcept(args.operands.slice(1), TEST_PATTERNS, does);
+  },
+};
 /** Asking about global packages changes nothing. */
 const asks = runsCode({ flags: GLOBAL });
 
@@ -55,6 +67,7 @@ const asks = runsCode({ flags: GLOBAL });
 const COMMON: Record<string, Usage> = {
   "run|run-script": run,
   "test|t|tst": test,
+  ...each("jest vitest mocha", test),
   "uninstall|remove|rm|un|r|unlink": runsCode(),
   "update|up|upgrade|udpate": installs(),
   "create|init|innit": group(installs()),
@@ -65,7 +78,8 @@ const COMMON: Record<string, Usage> = {
   audit: group(installs()),
   "view|info|show|v": usesNetwork({ operands: "text" }),
   "search|find|s|se": usesNetwork({ operands: "text" }),
-  ...each("publish deprecate dist-tag owner access team release", publishes()),
+  publish: releases,
+  ...each("deprecate dist-tag owner access team release", publishes()),
   unpublish: deletesRemotely(),
   "config|c": { ...settings, flags: GLOBAL },
   set: configures({ operands: "text" }),
@@ -114,6 +128,10 @@ export const JAVASCRIPT: Row[] = [
       "npm config get registry": ["risk code"],
       "npm config list": ["risk code", "risk secret"],
       "npm exec -- tsc -b": ["risk code", "sees tsc -b", "grant npm exec tsc *"],
+      "npm test -- --testPathPattern=/api -t /users": ["risk code"],
+      "npm run test:unit -- -t /api ./a": ["risk code", "read a?", "write a?"],
+      "npm run test:e2e": ["risk code", "grant npm run test:e2e *"],
+      "npm publish --dry-run": ["risk network", "risk publishes", "grant npm publish --dry-run"],
     },
   },
   {
@@ -134,8 +152,6 @@ export const JAVASCRIPT: Row[] = [
     ...manager({
       flags: "-s|--silent -D -E -W --verbose --frozen-lockfile --immutable",
       values: { folder: "--cwd", text: "--registry" },
-      // Alone, yarn installs.
-      effects: (args, does) => args.subcommands.length === 0 && does.risk("network"),
       subcommands: {
         install: installs(),
         add: installs(),
@@ -149,6 +165,7 @@ export const JAVASCRIPT: Row[] = [
           effects: (args, does) => startThrough(args, does, ["node", ...args.operands]),
         },
         npm: { risks: ["code"], subcommands: { publish: publishes(), login: configures(), info: usesNetwork() } },
+        workspaces: runsCode({ effects: (_, does) => does.grant("exact") }),
         workspace: {
           risks: ["code"],
           raw: true,
@@ -160,7 +177,8 @@ export const JAVASCRIPT: Row[] = [
       },
     }),
     examples: {
-      yarn: ["risk code", "risk network"],
+      "yarn lint": ["risk code", "grant yarn lint *"],
+      "yarn jest -t /api": ["risk code"],
       "yarn workspace web run build": ["risk code", "grant yarn workspace web run build *"],
     },
   },

@@ -10,6 +10,7 @@ import {
   installs,
   installsGlobally,
   publishes,
+  releases,
   runner,
   runsCode,
   settings,
@@ -50,12 +51,14 @@ function uvRun(args: Args, does: Does): void {
 const uvRunner = runner({
   flags: `${UV_FLAGS} -m|--module -s|--script --all-extras --all-groups --all-packages --dev --no-dev --only-dev --exact
     --no-default-groups --no-editable --no-env-file --active --no-sync --locked --frozen --no-project --no-index
-    -U|--upgrade --reinstall --refresh --no-sources --no-build --no-binary --no-build-isolation --compile-bytecode`,
+    -U|--upgrade --reinstall --refresh --no-sources --no-build --no-binary --no-build-isolation --compile-bytecode
+    --system-certs`,
   values: {
     ...UV_VALUES,
     text: `${UV_VALUES.text} -p|--python -w|--with --from --extra --no-extra --group --no-group --only-group --package
       --index --default-index -i|--index-url --extra-index-url -P|--upgrade-package --reinstall-package --resolution
-      --refresh-package --prerelease --exclude-newer --link-mode --index-strategy --python-platform`,
+      --refresh-package --prerelease --exclude-newer --link-mode --index-strategy --python-platform -C|--config-setting
+      --keyring-provider --fork-strategy --no-build-package --no-binary-package --allow-insecure-host`,
     read: "--config-file --env-file --with-requirements",
     guess: "--with-editable -f|--find-links",
   },
@@ -66,7 +69,7 @@ const uvRunner = runner({
 const PROJECT_MANAGER: Record<string, Usage> = {
   run: runner(),
   ...each("install add sync lock update", installs()),
-  publish: publishes(),
+  publish: releases,
   self: group(installsGlobally()),
   env: group(),
 };
@@ -190,6 +193,16 @@ export const PYTHON: Row[] = [
     names: "mypy pyright basedpyright black isort flake8 pylint bandit yamllint tox nox",
     ...withPatterns("--exclude --extend-exclude --include -k"),
     examples: { "mypy --exclude /build/": ["risk code", "grant mypy *"] },
+  },
+  {
+    names: "uvicorn gunicorn hypercorn sphinx-build",
+    ...withPatterns("--root-path -b|--bind --host"),
+    examples: { "uvicorn app:app --root-path /api": ["risk code", "grant uvicorn *"] },
+  },
+  {
+    names: "flask celery",
+    ...group(withPatterns("-A|--app")),
+    examples: { "flask --app shop run": ["risk code", "grant flask run *"] },
   },
   {
     names: "ruff ty pyrefly coverage pre-commit prek",

@@ -1,23 +1,20 @@
-// Compilers and package managers of the other ecosystems, and the system's own.
+// The toolchains of Rust, Go, C, .NET and Swift.
 
 import type { Row, Usage } from "../row.ts";
-import { runsInline, runsScript } from "./interpreters.ts";
 import {
   changesSystem,
   configures,
   deletesRemotely,
-  discardsData,
   each,
   group,
   installs,
   installsGlobally,
   publishes,
+  releases,
   runner,
   runsCode,
   runsInlineCode,
-  runsTask,
   showsSecret,
-  usesNetwork,
   withPatterns,
 } from "./tooling.ts";
 
@@ -42,7 +39,8 @@ const CARGO: Record<string, Usage> = {
   ...each("add update fetch vendor search", installs()),
   ...each("install binstall", installsGlobally()),
   uninstall: changesSystem(),
-  ...each("publish owner release", publishes()),
+  publish: releases,
+  ...each("owner release", publishes()),
   yank: deletesRemotely(),
   ...each("login logout", configures()),
   ...each("xtask make insta", group()),
@@ -56,6 +54,15 @@ const GO_VALUES = {
   folder: "-C",
 };
 const goBuild = runsCode({ values: GO_VALUES });
+
+/** Its switches may begin with a slash, as `/p:Name=value`. */
+const msbuild = runsCode({
+  values: { text: "--filter --urls", write: "-o|--output --results-directory" },
+  effects({ operands }, does) {
+    for (const word of operands)
+      does.as("guess", word.replace(/^\/(\w+:(\w+=)?|(nologo|restore|m|bl|warnaserror)$)/i, ""));
+  },
+});
 
 export const TOOLCHAINS: Row[] = [
   {
@@ -98,7 +105,7 @@ export const TOOLCHAINS: Row[] = [
         run: { ...goBuild, stopAtOperand: true, grantOperands: 1 },
         get: installs(),
         install: installsGlobally({ values: GO_VALUES }),
-        mod: group(installs()),
+        mod: group(installs({ values: { text: "-replace" } })),
         ...each("work tool", group()),
         doc: runsCode({ operands: "text" }),
         env: { risks: ["code"], riskyWith: { configures: "-w -u" }, operands: "text" },
@@ -143,10 +150,17 @@ export const TOOLCHAINS: Row[] = [
   {
     names: "gcc g++ cc c++ clang clang++",
     ...runsCode({
-      values: { write: "-o -MF", list: "-I -L -isystem", text: "-D -U -l -x -std", read: "-include" },
-      harmlessAlone: "--version -dumpversion -dumpmachine",
+      values: { write: "-o -MF", text: "-D -U -l -x -std -I -L -isystem", read: "-include" },
+      harmlessAlone: "-v --version -dumpversion -dumpmachine",
+      operands: "guess",
+      effects(args, does) {
+        // A compiler looks in the system's folders anyway.
+        for (const folder of ["-I", "-L", "-isystem"].flatMap(args.values)) {
+          if (!/^\/(usr|opt\/homebrew)(\/\w[\w.+@-]*)*\/?$/.test(folder)) does.list(folder);
+        }
+      },
     }),
-    examples: { "gcc -o out -I docs a.c": ["risk code", "write out", "list docs"] },
+    examples: { "gcc -o out -I docs -I/usr/include/x a.c": ["risk code", "write out", "list docs"] },
   },
   {
     names: "rustc javac kotlinc swiftc ghc",
@@ -157,8 +171,9 @@ export const TOOLCHAINS: Row[] = [
     names: "dotnet",
     ...runsCode({
       subcommands: {
-        test: withPatterns("--filter"),
-        ...each("restore add", installs()),
+        ...each("build test publish pack clean run msbuild", msbuild),
+        restore: { ...msbuild, risks: ["code", "network"] },
+        add: installs(),
         tool: group(installs({ riskyWith: { system: "-g|--global" } })),
         nuget: { risks: ["code"], subcommands: { push: publishes(), delete: deletesRemotely() } },
         ef: runsCode({ grantOperands: 2 }),
@@ -168,110 +183,19 @@ export const TOOLCHAINS: Row[] = [
     examples: {
       "dotnet test --filter /a": ["risk code", "grant dotnet test *"],
       "dotnet nuget push": ["risk network", "risk publishes"],
+      "dotnet build /p:A=1 /v:q /nologo /p:OutDir=/outside": ["risk code", "read /outside?", "write /outside?"],
     },
+  },
+  { names: "msbuild", ...msbuild, examples: { "msbuild /t:Build": ["risk code", "grant msbuild *"] } },
+  {
+    names: "gdb lldb",
+    // A debugger's commands can start anything.
+    ...runsInlineCode({ values: { text: "-ex -iex -o" }, flags: "-batch -b -q --args" }),
+    examples: { "gdb -batch -ex run ./a": ["risk inline", "read a?", "write a?", "grant gdb *"] },
   },
   {
     names: "swift",
     ...runsCode({ subcommands: { test: withPatterns("--filter --skip"), package: group() } }),
     examples: { "swift package resolve": ["risk code", "grant swift package resolve *"] },
-  },
-  {
-    names: "bundle bundler",
-    ...runsCode({
-      subcommands: {
-        "exec|e|ex|exe": runner(),
-        "install|i": installs(),
-        ...each("update add", installs()),
-        config: configures(),
-      },
-    }),
-    examples: { "bundle exec rake test": ["risk code", "sees rake test", "grant bundle exec rake test *"] },
-  },
-  {
-    names: "gem",
-    ...runsCode({
-      subcommands: {
-        "install|i": installsGlobally(),
-        update: installsGlobally(),
-        uninstall: changesSystem(),
-        ...each("push owner", publishes()),
-        yank: deletesRemotely(),
-      },
-    }),
-    examples: { "gem install x": ["risk code", "risk network", "risk system"] },
-  },
-  {
-    names: "rails",
-    ...runsCode({
-      subcommands: {
-        "test|t": withPatterns("-n|--name"),
-        "runner|r": {
-          effects: ({ operands }, does) =>
-            operands[0]?.endsWith(".rb") ? runsScript(does, operands) : runsInline(does, "-"),
-        },
-        "console|c": runsInlineCode(),
-        ...each("credentials:show credentials:edit", showsSecret()),
-        ...each("db:drop db:reset db:purge", discardsData()),
-      },
-    }),
-    examples: { "rails runner 1": ["risk inline"], "rails db:drop": ["risk code", "risk discards"] },
-  },
-  {
-    names: "composer",
-    ...runsCode({
-      values: { folder: "-d|--working-dir" },
-      sharedOptions: true,
-      subcommands: {
-        "install|i": installs(),
-        "update|u|upgrade": installs(),
-        "require|r": installs(),
-        "run-script|run": runsTask(),
-        exec: runner(),
-        global: group(installsGlobally()),
-        config: configures(),
-      },
-    }),
-    examples: { "composer run lint": ["risk code", "grant composer run-script lint *"] },
-  },
-  {
-    names: "mix",
-    ...runsCode({
-      subcommands: {
-        ...each("deps.get deps.update", installs()),
-        "hex.publish": publishes(),
-        run: { risks: ["code"], values: { text: "-e|--eval" }, riskyWith: { inline: "-e" }, grantOperands: 1 },
-        ...each("ecto.drop ecto.reset", discardsData()),
-      },
-    }),
-    examples: { "mix test": ["risk code", "grant mix test *"], "mix hex.publish": ["risk network", "risk publishes"] },
-  },
-  {
-    names: "dart flutter",
-    ...runsCode({
-      subcommands: {
-        pub: { risks: ["code", "network"], subcommands: { publish: publishes(), global: group(installsGlobally()) } },
-      },
-    }),
-    examples: { "dart pub get": ["risk code", "risk network", "grant dart pub get *"] },
-  },
-  {
-    names: "brew apt apt-get dnf yum zypper apk port snap flatpak winget choco scoop",
-    // Whatever is not known to be a question changes the machine.
-    ...usesNetwork({
-      flags: "-y -q",
-      harmlessAlone: "--version --prefix",
-      values: { text: "-o -t" },
-      grantOperands: 1,
-      operands: ["text", "guess"],
-    }),
-    effects({ operands: [action] }, does) {
-      if (action && !/^(list|ls|info|show|search|policy|deps|outdated|leaves|doctor|config)$/.test(action))
-        does.risk("system");
-      if (!action) does.grant("exact");
-    },
-    examples: {
-      "brew info jq": ["risk network", "grant brew info *"],
-      "apt-get -y install jq": ["risk network", "risk system"],
-    },
   },
 ];

@@ -13,6 +13,11 @@ export const runsCode = withRisks("code");
 export const installs = withRisks("code", "network");
 export const installsGlobally = withRisks("code", "network", "system");
 export const publishes = withRisks("network", "publishes");
+/** Approving a rehearsal must not approve the release. */
+export const releases = publishes({
+  operands: "guess",
+  effects: (args, does) => args.has("--dry-run") && does.grant("exact"),
+});
 export const deletesRemotely = withRisks("network", "publishes", "overwrites");
 export const usesNetwork = withRisks("network");
 export const configures = withRisks("configures");
@@ -31,19 +36,22 @@ export const group = (usage?: Usage): Usage => runsCode({ grantOperands: 1, ...u
 export const each = (names: string, usage: Usage): Record<string, Usage> =>
   Object.fromEntries(names.split(" ").map((name) => [name, usage]));
 
-const SHIPS = /^(.*:)?(deploy|publish)|^release([:_-]|$)/;
+const SHIPS = /^(.*:)?(deploy|publish)(?!\w*ToMavenLocal$)|^release([:_-]|$)/;
 
 function ships(does: Does, tasks: readonly string[]): void {
   if (tasks.some((task) => SHIPS.test(task))) does.risk("publishes");
 }
 
+/** To allow a project's tests is to allow these suites, as `go test *` and `pytest *` do. The dialog names them all. */
+const TEST_SUITES = ["test", "test:unit", "test:integration", "test:ci"];
+
 /** The first operand names a task of the project, and the rest are its arguments. */
 export const runsTask = (usage?: Usage): Usage =>
   runsCode({
     operands: ["text", "guess"],
-    effects({ operands }, does) {
-      ships(does, operands.slice(0, 1));
-      does.grant(operands.length > 0 ? operands.slice(0, 1) : "exact");
+    effects({ operands: [task] }, does) {
+      ships(does, [task ?? ""]);
+      does.grant(task === undefined ? "exact" : [TEST_SUITES.includes(task) ? TEST_SUITES.join("|") : task]);
     },
     ...usage,
   });
@@ -52,13 +60,26 @@ export const runsTask = (usage?: Usage): Usage =>
 export const buildsTargets = (usage?: Usage): Usage =>
   runsCode({
     operands: "guess",
-    effects({ operands, beforeDashes }, does) {
-      const targets = operands.slice(0, beforeDashes || undefined).filter((word) => !/=|^\d+$/.test(word));
+    effects({ operands, options, beforeDashes, has }, does) {
+      const words = operands.slice(0, beforeDashes || undefined).filter((word) => !/^[\d\x01]+$/.test(word));
+      const targets = words.filter((word) => !word.includes("="));
       ships(does, targets);
-      does.grant(targets.length > 0 ? targets : "exact");
+      // However many jobs it is given, it builds the same.
+      const byDefault = words.length === 0 && options.every(({ names }) => names.includes("-j"));
+      if (byDefault) does.grant(["(default target)"]);
+      else does.grant(targets.length > 0 && !has("--dry-run") ? targets : "exact");
+      if (targets.some((target) => /^db:(drop|reset|purge)/.test(target))) does.risk("discards");
     },
     ...usage,
   });
+
+/** Guesses at the words that a tool hands on to another, but for the values of these options. */
+export function guessExcept(words: readonly string[], options: Options, does: Does): void {
+  const names = options.split(/[\s|]+/);
+  for (const [at, word] of words.entries()) {
+    if (!names.includes(word.split("=", 1).join()) && !names.includes(words[at - 1] ?? "")) does.as("guess", word);
+  }
+}
 
 /** Shows ask and deny rules the command that a runner starts. */
 export function startThrough(args: Args, does: Does, words: readonly string[], env?: readonly string[]): void {
