@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { PROGRAMS_FILE, programsPage } from "../../scripts/programs.ts";
 import { ROWS } from "../../src/intent/commands/rows/index.ts";
 import { effectsOf } from "../support/effects.ts";
 
@@ -14,4 +16,8 @@ describe.each(ROWS.map((row) => [row.names, row]))("%s", (names, { examples }) =
 test("no program has two rows", () => {
   const names = ROWS.flatMap((row) => row.names.split(" "));
   expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
+});
+
+test("docs/programs.md is what `node scripts/programs.ts` writes", () => {
+  expect(readFileSync(PROGRAMS_FILE, "utf8")).toBe(programsPage());
 });

@@ -237,7 +237,7 @@ export const ARCHIVE_ROWS: Row[] = [
   {
     names: "gzip gunzip pigz bzip2 bunzip2 xz unxz zstd unzstd",
     flags: `-NUM -1|--fast -2 -3 -4 -5 -6 -7 -8 -9|--best -c|--stdout -d|--decompress -f|--force -k|--keep -l|--list -n
-      -q|--quiet -r|--recursive -t|--test -v|--verbose -z -e --rm -T? --threads?`,
+      -q|--quiet -r|--recursive -t|--test -v|--verbose -e --rm -T? --threads?`,
     // Only xz takes the word after `-T` for its value.
     values: { write: "-o" },
     effects: compress,

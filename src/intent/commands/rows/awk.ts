@@ -10,24 +10,31 @@ const ENDS_VALUE = /^(?!(?:print|printf|return|else|do|in|case|exit)$)[\w\x01."\
 /** After these, some awks read a slash as a division and others as a regular expression. */
 const AMBIGUOUS = /^(\+\+|--|length|getline|if\))$/;
 
+/** The next token, with a regular expression as `//`, or nothing if awks disagree about it. */
+function nextToken(program: string, text: ReturnType<typeof scanner>, last: string): string | undefined {
+  const token = text.take(TOKEN);
+  if (token !== "/") return token;
+  if (AMBIGUOUS.test(last)) return undefined;
+  if (ENDS_VALUE.test(last)) return token;
+  const start = text.at();
+  const ends = text.moveTo(endOfRegex(program, start, "/", true));
+  return ends && !endsElsewhere(program, start, text.at()) ? "//" : undefined;
+}
+
+/** A line that ends in one of these goes on. */
+const goesOn = (last = "") => /^(,|&&|\|\||\?|:)$/.test(last);
+
 function tokensOf(program: string): string[] | undefined {
   const tokens: string[] = [];
   const conditions: boolean[] = [];
   const text = scanner(program);
   let last = "";
   for (text.take(BLANK); text.at() < program.length; text.take(BLANK)) {
-    let token = text.take(TOKEN);
-    if (token === undefined || (token === "/" && AMBIGUOUS.test(last))) return undefined;
-    if (token === "/" && !ENDS_VALUE.test(last)) {
-      const start = text.at();
-      if (!text.moveTo(endOfRegex(program, start, "/", true)) || endsElsewhere(program, start, text.at()))
-        return undefined;
-      token = "//";
-    }
+    const token = nextToken(program, text, last);
+    if (token === undefined) return undefined;
     if (token === "(") conditions.push(/^(if|while|for)$/.test(last));
     last = token === ")" && conditions.pop() ? "if)" : token;
-    // A line that ends in one of these goes on.
-    if (token !== "\n" || !/^(,|&&|\|\||\?|:)$/.test(tokens.at(-1) ?? "")) tokens.push(token);
+    if (token !== "\n" || !goesOn(tokens.at(-1))) tokens.push(token);
   }
   return tokens;
 }
@@ -49,49 +56,59 @@ function fileUse(role: "read" | "write", path: string | undefined): ScriptUse {
   return path?.startsWith("/inet") ? { role: "shell" } : { role, text: path };
 }
 
-function useAt(tokens: readonly string[], at: number): ScriptUse | undefined {
-  const token = tokens[at] ?? "";
-  if (token === "system") return { role: "shell", text: tokens[at + 1] === "(" ? lone(tokens, at + 2) : undefined };
-  if (token === "ENVIRON") return { role: "variable", text: tokens[at + 1] === "[" ? lone(tokens, at + 2) : undefined };
+function pipedCommand(tokens: readonly string[], at: number): string | undefined {
+  if (tokens[at + 1] !== "getline") return lone(tokens, at + 1);
+  return /^[;{(\n]$/.test(tokens[at - 2] ?? ";") ? literal(tokens[at - 1]) : undefined;
+}
+
+function useAt(token: string, at: number, tokens: readonly string[]): ScriptUse | [] {
+  const argument = (bracket: string) => (tokens[at + 1] === bracket ? lone(tokens, at + 2) : undefined);
+  if (token === "system") return { role: "shell", text: argument("(") };
+  if (token === "ENVIRON") return { role: "variable", text: argument("[") };
   if (token === "ARGV") return { role: "read" };
-  if (/^(@|SYMTAB|\|&|extension)$/.test(token)) return { role: "shell" };
-  if (token !== "|") return undefined;
-  if (tokens[at + 1] !== "getline") return { role: "shell", text: lone(tokens, at + 1) };
-  return { role: "shell", text: /^[;{(\n]$/.test(tokens[at - 2] ?? ";") ? literal(tokens[at - 1]) : undefined };
+  if (token === "|") return { role: "shell", text: pipedCommand(tokens, at) };
+  return /^(@|SYMTAB|\|&|extension)$/.test(token) ? { role: "shell" } : [];
+}
+
+/** The file after each `sign`, which redirects only at the bracket depth of its `keyword`, until the statement ends. */
+function redirected(tokens: readonly string[], keyword: RegExp, sign: RegExp): (string | undefined)[] {
+  const files: (string | undefined)[] = [];
+  const open = new Set<number>();
+  let depth = 0;
+  for (const [at, token] of tokens.entries()) {
+    if (/^[([]$/.test(token)) depth++;
+    else if (/^[)\]]$/.test(token)) open.delete(depth--);
+    else if (/^[;{}\n]$/.test(token)) open.delete(depth);
+    else if (keyword.test(token)) open.add(depth);
+    else if (open.has(depth) && sign.test(token)) files.push(lone(tokens, at + 1));
+  }
+  return files;
 }
 
 /** What a program does beyond printing, or nothing if it is not understood. */
 function readAwk(program: string): ScriptUse[] | undefined {
-  const tokens = tokensOf(program);
-  if (!tokens) return undefined;
-  const uses: ScriptUse[] = [];
-  // `>` and `<` redirect only at the bracket depth of a `print` or a `getline`.
-  const printing = new Set<number>();
-  const getting = new Set<number>();
-  let depth = 0;
-  for (const [at, token] of tokens.entries()) {
-    if (token === "(" || token === "[") depth++;
-    else if (token === ")" || token === "]") getting.delete(depth--);
-    else if (/^[;{}\n]$/.test(token)) for (const open of [printing, getting]) open.delete(depth);
-    else if (token === "print" || token === "printf") printing.add(depth);
-    else if (token === "getline") getting.add(depth);
-    else if (/^>>?$/.test(token) && printing.has(depth)) uses.push(fileUse("write", lone(tokens, at + 1)));
-    else if (token === "<" && getting.has(depth)) uses.push(fileUse("read", lone(tokens, at + 1)));
-    const use = useAt(tokens, at);
-    if (use) uses.push(use);
-  }
-  return uses;
+  const tokens = isReadable(program) ? tokensOf(program) : undefined;
+  return (
+    tokens && [
+      ...redirected(tokens, /^printf?$/, /^>>?$/).map((file) => fileUse("write", file)),
+      ...redirected(tokens, /^getline$/, /^<$/).map((file) => fileUse("read", file)),
+      ...tokens.flatMap(useAt),
+    ]
+  );
+}
+
+function applyProgram(program: string, args: Args, does: Does): void {
+  const uses = readAwk(program);
+  const loads = args.has("-f") || args.values("-i").some((library) => library !== "inplace");
+  if (!uses || loads || args.unclear) does.unknown("command", "awk's program cannot be read");
+  for (const use of uses ?? []) applyUse(use, "awk", does);
 }
 
 function awk(args: Args, does: Does): void {
   const inline = !args.has("-e", "-f");
-  const program = inline ? (args.operands[0] ?? "") : args.values("-e").join("\n");
-  const uses = isReadable(program) ? readAwk(program) : undefined;
-  const loads = args.has("-f") || args.values("-i").some((library) => library !== "inplace");
-  if (!uses || loads || args.unclear) does.unknown("command", "awk's program cannot be read");
-  for (const use of uses ?? []) applyUse(use, "awk", does);
+  applyProgram((inline ? args.operands.slice(0, 1) : args.values("-e")).join("\n"), args, does);
   // gawk looks for `inplace` in the working folder first.
-  if (args.has("-i") && (does.kind("inplace") || does.kind("inplace.awk"))) does.risk("code");
+  if (args.has("-i") && ["inplace", "inplace.awk"].some(does.kind)) does.risk("code");
   for (const file of withoutStdin(args.operands.slice(inline ? 1 : 0))) {
     if (/^[A-Za-z_]\w*=/.test(file)) continue;
     applyUse(fileUse("read", file), "awk", does);

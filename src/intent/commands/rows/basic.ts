@@ -11,6 +11,7 @@ import { FILE_ROWS } from "./files.ts";
 import { FIND_ROW } from "./find.ts";
 import { INSPECT_ROWS } from "./inspect.ts";
 import { PARALLEL_ROWS } from "./parallel.ts";
+import { RIPGREP_ROW } from "./ripgrep.ts";
 import { RTK_ROW } from "./rtk.ts";
 import { SEARCH_ROWS } from "./search.ts";
 import { SED_ROW } from "./sed.ts";
@@ -26,6 +27,7 @@ const ROWS: Row[] = [
   ...INSPECT_ROWS,
   ...BINARY_ROWS,
   ...SEARCH_ROWS,
+  RIPGREP_ROW,
   FIND_ROW,
   FD_ROW,
   SED_ROW,

@@ -45,7 +45,7 @@ function link(to: string, at: string, does: Does): void {
 }
 
 /** A link that is copied or moved as a link leads somewhere else from its new folder. */
-function carry(transfer: Transfer, sweep: Sweep | undefined, keepsLinks: boolean, does: Does): void {
+export function carry(transfer: Transfer, sweep: Sweep | undefined, keepsLinks: boolean, does: Does): void {
   const path = keepsLinks && does.absolute(transfer.source);
   const to = path && does.host.disk.link(path);
   if (to) link(to, transfer.target, does);

@@ -22,24 +22,31 @@ const PLACEHOLDER = /\{(?:\/|\/\/|\.|\/\.)?\}/g;
 
 type Command = { words: string[]; batch: boolean };
 
+/** Where the words up to the next `;` end. */
+function endOfCommand(words: readonly string[], start: number): number {
+  const end = words.indexOf(";", start);
+  return end < 0 ? words.length : end;
+}
+
 /** `-x` and `-X` take every word up to a `;`. */
 function splitCommands(words: readonly string[]): { own: string[]; commands: Command[] } {
   const own: string[] = [];
   const commands: Command[] = [];
-  let open: string[] | undefined;
-  let ended = false;
-  for (const word of words) {
-    const [exec, flags, letter, batch, attached]: string[] = (!open && !ended && EXEC.exec(word)) || [];
-    if (exec) {
-      const command: Command = { words: attached ? [attached] : [], batch: letter === "X" || Boolean(batch) };
-      commands.push(command);
-      open = attached ? undefined : command.words;
-      if (flags) own.push(`-${flags}`);
-    } else if (open && word === ";") open = undefined;
-    else (open ?? own).push(word);
-    ended ||= !open && word === "--";
+  let at = 0;
+  for (; at < words.length && words[at] !== "--"; at++) {
+    const word = words[at] as string;
+    const exec = EXEC.exec(word);
+    if (!exec) {
+      own.push(word);
+      continue;
+    }
+    const [, flags, letter, batch, attached] = exec;
+    const start = at + 1;
+    if (flags) own.push(`-${flags}`);
+    if (!attached) at = endOfCommand(words, start);
+    commands.push({ words: attached ? [attached] : words.slice(start, at), batch: Boolean(batch) || letter === "X" });
   }
-  return { own, commands };
+  return { own: own.concat(words.slice(at)), commands };
 }
 
 function patternTest(args: Args): NameTest {

@@ -28,14 +28,16 @@ function dd({ operands }: Args, does: Does): void {
   }
 }
 
+const tempFolder = (args: Args, does: Does): string =>
+  args.values("-p").at(-1) || args.values("--tmpdir").at(-1) || does.host.temp[0]?.absolute || UNKNOWN;
+
 function mktemp(args: Args, does: Does): void {
-  const [template] = args.operands;
-  const inTemp = template === undefined || args.has("-t", "--tmpdir", "-p");
-  const folder = args.values("-p").at(-1) || args.values("--tmpdir").at(-1) || does.host.temp[0]?.absolute;
+  const [template = "tmp"] = args.operands;
   // Where the template has no run of X, BSD adds one.
-  const pattern = template?.includes("XXX") ? template : `${template ?? "tmp"}.XXX`;
+  const pattern = template.includes("XXX") ? template : `${template}.XXX`;
   const name = pattern.replace(/X{3,}/g, PLAIN) + args.values("--suffix").join("");
-  const path = inTemp ? `${folder ?? UNKNOWN}/${name}` : name;
+  const inTemp = args.operands.length === 0 || args.has("-t", "--tmpdir", "-p");
+  const path = inTemp ? `${tempFolder(args, does)}/${name}` : name;
   does.write(path, { makes: args.has("-d") ? "folder" : "file" });
   does.prints(`${path}\n`);
 }

@@ -24,7 +24,11 @@ const NO_VALUE =
   /^-(print0?|ls|delete|prune|quit|true|false|empty|readable|writable|executable|no(user|group|leaf|warn)|d|depth|follow|mount|xdev|daystart|warn|(no)?ignore_readdir_race|acl|xattr|-?help|-?version)$/;
 const ONE_VALUE =
   /^-(i?(name|lname|path|wholename|regex)|x?type|(max|min)depth|[acmB](min|time|newer)|newer([aBcm][aBcmt])?|size|perm|user|group|[ug]id|inum|links|samefile|used|fstype|regextype|context|flags|printf|fprint0?|fls|files0-from)$/;
-const TYPES: Record<string, NameTest> = { f: { type: "file" }, d: { type: "folder" }, l: { type: "link" } };
+const TYPES = new Map<string, NameTest>([
+  ["f", { type: "file" }],
+  ["d", { type: "folder" }],
+  ["l", { type: "link" }],
+]);
 
 /** `-path` sees the folder as it was written, and a sweep sees only what is below it. */
 function pathOutcome(glob: string, folders: readonly string[]): Outcome {
@@ -39,10 +43,17 @@ function pathOutcome(glob: string, folders: readonly string[]): Outcome {
 function outcomeOf(name: string, value: string, folders: readonly string[], followsLinks: boolean): Outcome {
   if (/^-(print[0f]?|prune|true|(max|min)depth)$/.test(name)) return TRUE;
   if (!isPortable(value)) return UNSURE;
-  if (name === "-name" || name === "-iname") return exactly(named(value, name === "-iname"));
-  if (name === "-path" || name === "-wholename") return pathOutcome(value, folders);
-  const type = name === "-type" && value.length === 1 && !followsLinks && TYPES[value];
+  if (/^-i?name$/.test(name)) return exactly(named(value, name === "-iname"));
+  if (/^-(path|wholename)$/.test(name)) return pathOutcome(value, folders);
+  const type = name === "-type" && !followsLinks && TYPES.get(value);
   return type ? exactly(type) : UNSURE;
+}
+
+/** A command ends at a `;`, or at a `+` after `{}`. */
+function endOfCommand(words: readonly string[], start: number): number {
+  let end = start;
+  while (end < words.length && words[end] !== ";" && !(words[end] === "+" && words[end - 1] === "{}")) end++;
+  return end + 1;
 }
 
 /** Where the words of a primary end, if it is one that we know. */
@@ -50,10 +61,8 @@ function endOf(words: readonly string[], start: number): number | undefined {
   const name = words[start - 1] ?? "";
   if (name === "-fprintf") return start + 2;
   if (ONE_VALUE.test(name) || (name === "-depth" && /^[+-]?\d+$/.test(words[start] ?? ""))) return start + 1;
-  if (!STARTS.test(name)) return NO_VALUE.test(name) ? start : undefined;
-  let end = start;
-  while (end < words.length && words[end] !== ";" && !(words[end] === "+" && words[end - 1] === "{}")) end++;
-  return end + 1;
+  if (STARTS.test(name)) return endOfCommand(words, start);
+  return NO_VALUE.test(name) ? start : undefined;
 }
 
 function readExpression(words: readonly string[], folders: readonly string[], followsLinks: boolean) {
@@ -173,12 +182,20 @@ function find({ operands }: Args, does: Does): void {
 
   const sweepOf = sweeper(primaries, followsLinks);
   for (const primary of primaries) act(primary, folders, sweepOf(primary.reached.yes), does);
+  const printed = understood && printedBy(primaries, outcome);
+  if (printed) does.prints(`${does.names(folders, { ...sweepOf(printed.names), passed: printed.passed })}\n`);
+}
 
+/** The entries whose names it prints, if it prints nothing else. */
+function printedBy(
+  primaries: readonly Primary[],
+  outcome: Outcome,
+): ({ names: NameTest } & Pick<Sweep, "passed">) | undefined {
   const outputs = primaries.filter(({ name }) => PRINTS.test(name) || STARTS.test(name));
-  if (!understood || !outputs.every(({ name }) => /^-print0?$/.test(name))) return;
-  const printed = outputs.length > 0 ? anyOf(outputs.map(({ reached }) => reached.yes)) : outcome.yes;
-  const whole = outputs.length > 0 && outputs.every(({ name }) => name === "-print0");
-  does.prints(`${does.names(folders, { ...sweepOf(printed), passed: whole ? "whole" : "split" })}\n`);
+  if (outputs.length === 0) return { names: outcome.yes, passed: "split" };
+  if (!outputs.every(({ name }) => /^-print0?$/.test(name))) return undefined;
+  const passed = outputs.every(({ name }) => name === "-print0") ? "whole" : "split";
+  return { names: anyOf(outputs.map(({ reached }) => reached.yes)), passed };
 }
 
 export const FIND_ROW: Row = {

@@ -3,6 +3,7 @@
 import { isKnown, type NameTest, type Sweep, UNKNOWN } from "../../effects.ts";
 import { parseOptions } from "../options.ts";
 import type { Args, Does, Row } from "../row.ts";
+import { carry } from "./copies.ts";
 import { group, publishes, usesNetwork } from "./tooling.ts";
 
 /** Some of ssh's settings start a program on this machine. */
@@ -41,14 +42,14 @@ const hostOf = (word: string): string | undefined => /^(?:(?:rsync|scp):\/\/[^/]
 function copy(args: Args, does: Does, sweep: Sweep | undefined): void {
   const { operands } = args;
   const hosts = operands.flatMap((word) => hostOf(word) ?? []);
-  const target = operands.length > 1 ? operands.at(-1) : undefined;
+  const sources = operands.slice(0, Math.max(1, operands.length - 1));
+  const [target] = operands.slice(sources.length);
   if (hosts.length > 0 || !operands.every(isKnown)) does.risk("network");
-  if (target !== undefined && hostOf(target)) does.risk("publishes");
   does.grant(hosts.length > 0 ? [...new Set(hosts)] : "exact");
-  for (const source of target === undefined ? operands : operands.slice(0, -1)) {
-    if (!hostOf(source)) does.read(source, sweep);
-    if (target !== undefined && !hostOf(target)) receive(args, does, source, target, sweep);
-  }
+  for (const source of sources.filter((word) => !hostOf(word))) does.read(source, sweep);
+  if (target === undefined) return;
+  if (hostOf(target)) does.risk("publishes");
+  else for (const source of sources) receive(args, does, source, target, sweep);
 }
 
 /** Whether the source goes into the target under its own name, rather than onto it. */
@@ -70,9 +71,7 @@ function receive(args: Args, does: Does, source: string, target: string, sweep: 
     does.write(pathFor(name.replace(/[*?[{].*/s, UNKNOWN)));
     return;
   }
-  const makes = does.kind(source);
-  const copied = makes === "folder" && sweep ? { ...sweep, namesFrom: does.absolute(source) } : undefined;
-  does.write(pathFor(name), { sweep: copied, makes });
+  carry({ source, target: pathFor(name) }, sweep, args.has("-a", "--links") && !args.has("-L"), does);
 }
 
 /** The excludes that are plain names. An include may take any of them back. */
@@ -162,6 +161,12 @@ export const NETWORK: Row[] = [
         "risk publishes",
         "risk overwrites",
         "read src/{app.js,sub/deep.ts}",
+      ],
+      "rsync -a docs/shortcut src/sub": [
+        "read docs/shortcut",
+        "read src/.env",
+        "write src/.env",
+        "write src/sub/shortcut",
       ],
     },
   },

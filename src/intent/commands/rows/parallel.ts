@@ -9,18 +9,20 @@ import { itemsOf, MAX_INPUTS, orUnknown } from "./xargs.ts";
 const MARKS = /(?<!\$)\{[^{}\s,]*\}/g;
 const isSimple = (input: string) => /^[\w./-]+$/.test(input);
 
-/** The command, and the inputs that follow `:::` or else come from a file or a pipe. */
-function split(args: Args, does: Does): { command: string[]; inputs: string[]; piped?: boolean } {
-  const first = args.operands.findIndex((word) => /^::::?\+?$/.test(word));
-  const fromFile = args.has("--arg-file", "--input-file");
-  if (first < 0) {
-    const inputs = itemsOf(fromFile ? UNKNOWN : does.stdin, args.has("-0") ? undefined : /\n/);
-    return { command: args.operands, inputs, piped: true };
-  }
-  const [source = "", ...listed] = args.operands.slice(first);
-  if (source.startsWith("::::")) for (const file of listed) does.read(file);
+function listedInputs([source, ...listed]: string[], does: Does): string[] {
+  if (source?.startsWith("::::")) for (const file of listed) does.read(file);
   const known = source === ":::" && listed.length <= MAX_INPUTS && !listed.some((word) => word.startsWith(":::"));
-  return { command: args.operands.slice(0, first), inputs: known && !fromFile ? listed : [UNKNOWN] };
+  return known ? listed : [UNKNOWN];
+}
+
+/** The command, and the inputs that follow `:::` or else come from a file or a pipe. */
+function split(args: Args, does: Does): { command: string[]; inputs: string[]; piped: boolean } {
+  const first = args.operands.findIndex((word) => /^::::?\+?$/.test(word));
+  const piped = first < 0;
+  const separator = args.has("-0") ? undefined : /\n/;
+  const inputs = piped ? itemsOf(does.stdin, separator) : listedInputs(args.operands.slice(first), does);
+  const command = piped ? args.operands : args.operands.slice(0, first);
+  return { command, inputs: args.has("--arg-file", "--input-file") ? [UNKNOWN] : inputs, piped };
 }
 
 /** Runs a shell template for each input. The inputs reach the script as `$1`, so that they stay text. */

@@ -4,6 +4,17 @@ import type { Args, Does, Row } from "../row.ts";
 import { applyUse, endOfRegex, type ScriptUse, scanner } from "./scripts.ts";
 import { isReadable } from "./streams.ts";
 
+const TEXT = /(?:[^\n\\]|\\.?)*/sy;
+
+/** What follows each of the commands that only edit. */
+const ARGUMENTS: [letters: string, argument: RegExp][] = [
+  ["aic", TEXT],
+  ["#", /[^\n]*/y],
+  [":btTv", /[ \t]*[^\s;}#]*/y],
+  ["qQlL", /[ \t]*\d*/y],
+  ["{}=dDgGhHnNpPxzF", /(?:)/y],
+];
+
 /** What a script does beyond editing its input, or nothing if it is not understood. */
 function readSed(script: string): ScriptUse[] | undefined {
   const uses: ScriptUse[] = [];
@@ -33,22 +44,25 @@ function readSed(script: string): ScriptUse[] | undefined {
     return text.take(/w/y) ? file("write") : true;
   }
 
+  function transliterate(): boolean {
+    const delimiter = text.take(/[^\n\\\x01]/y);
+    return delimited(delimiter, false) && delimited(delimiter, false);
+  }
+
+  function execute(): boolean {
+    const line = text.take(TEXT)?.trim();
+    uses.push({ role: "shell", text: line && !line.includes("\\") ? line : undefined });
+    return true;
+  }
+
   function command(letter: string): boolean {
     if (letter === "s") return substitute();
-    if (letter === "y") {
-      const delimiter = text.take(/[^\n\\\x01]/y);
-      return delimited(delimiter, false) && delimited(delimiter, false);
-    }
-    if ("rRwW".includes(letter)) return file("rR".includes(letter) ? "read" : "write");
-    if (letter === "e") {
-      const line = text.take(/(?:[^\n\\]|\\.?)*/sy)?.trim();
-      uses.push({ role: "shell", text: line && !line.includes("\\") ? line : undefined });
-    } else if ("aic".includes(letter)) text.take(/(?:[^\n\\]|\\.?)*/sy);
-    else if (letter === "#") text.take(/[^\n]*/y);
-    else if (":btTv".includes(letter)) text.take(/[ \t]*[^\s;}#]*/y);
-    else if ("qQlL".includes(letter)) text.take(/[ \t]*\d*/y);
-    else return "{}=dDgGhHnNpPxzF".includes(letter);
-    return true;
+    if (letter === "y") return transliterate();
+    if (letter === "e") return execute();
+    if ("rR".includes(letter)) return file("read");
+    if ("wW".includes(letter)) return file("write");
+    const argument = ARGUMENTS.find(([letters]) => letters.includes(letter))?.[1];
+    return argument !== undefined && text.take(argument) !== undefined;
   }
 
   for (text.take(/[\s;]*/y); text.at() < script.length; text.take(/[\s;]*/y)) {
@@ -66,33 +80,39 @@ function applyScript(script: string, does: Does): void {
 }
 
 /** BSD takes the word after a bare `-i` as the backup's suffix. GNU takes it as the script, or as a file. */
+function afterBareInPlace(operands: string[], does: Does): { suffix: string; operands: string[] } {
+  const [first = "x", second = "", ...rest] = operands;
+  if (/^(\.\w+)?$/.test(first)) {
+    if (does.kind(second) === "file") does.write(second, { option: "-i" });
+    return { suffix: first, operands: operands.slice(1) };
+  }
+  if (rest.length > 0 && /^\w+$/.test(first)) for (const use of readSed(second) ?? []) applyUse(use, "sed", does);
+  return { suffix: "", operands };
+}
+
 function inPlace(args: Args, does: Does): { suffix: string; operands: string[] } {
-  const attached = args.values("-i").at(-1);
-  const [first = "x", second = "", ...rest] = args.operands;
-  if (attached || !args.has("-i")) return { suffix: attached ?? "", operands: args.operands };
-  if (first === "" || (/^\.\w+$/.test(first) && !args.has("-e", "-f"))) {
-    if (does.kind(second) === "file" && !args.has("-e", "-f")) does.write(second, { option: "-i" });
-    return { suffix: first, operands: args.operands.slice(1) };
-  }
-  if (rest.length > 0 && /^\w+$/.test(first) && !args.has("-e", "-f")) {
-    for (const use of readSed(second) ?? []) applyUse(use, "sed", does);
-  }
-  return { suffix: "", operands: args.operands };
+  const { operands } = args;
+  const suffix = args.values("-i").at(-1) ?? "";
+  if (suffix || !args.has("-i")) return { suffix, operands };
+  if (!args.has("-e", "-f")) return afterBareInPlace(operands, does);
+  return { suffix, operands: operands.slice(Number(operands[0] === "")) };
+}
+
+function rewrite(files: readonly string[], suffix: string, does: Does): void {
+  for (const file of files) does.write(file, { option: "-i" });
+  if (/[*/]/.test(suffix)) does.unknown("path", "sed puts its backups elsewhere");
+  // A backup of each name that a sweep finds lies beside a file that is judged already.
+  else if (suffix) for (const file of files.filter(isReadable)) does.write(file + suffix, { option: "-i" });
 }
 
 function sed(args: Args, does: Does): void {
   const { suffix, operands } = inPlace(args, does);
   const inline = !args.has("-e", "-f");
   if (args.has("-f")) does.unknown("command", "sed's script is in a file");
-  applyScript(inline ? (operands[0] ?? "") : args.values("-e").join("\n"), does);
-  const elsewhere = /[*/]/.test(suffix);
-  if (elsewhere) does.unknown("path", "sed puts its backups elsewhere");
-  for (const file of operands.slice(inline ? 1 : 0)) {
-    does.read(file);
-    if (args.has("-i")) does.write(file, { option: "-i" });
-    // A backup of each name that a sweep finds lies beside a file that is judged already.
-    if (suffix && !elsewhere && isReadable(file)) does.write(file + suffix, { option: "-i" });
-  }
+  applyScript((inline ? operands.slice(0, 1) : args.values("-e")).join("\n"), does);
+  const files = operands.slice(inline ? 1 : 0);
+  for (const file of files) does.read(file);
+  if (args.has("-i")) rewrite(files, suffix, does);
 }
 
 export const SED_ROW: Row = {

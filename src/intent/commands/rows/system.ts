@@ -156,19 +156,19 @@ export const SYSTEM_ROWS: Row[] = [
     examples: { "ss -tlnp": [], "ss -K": ["risk system"] },
   },
   {
-    names: "kill pkill killall",
+    names: "kill",
     raw: true,
-    effects({ program, operands }, does) {
-      if (
-        program !== "kill" ||
-        !/^-[0lL]$/.test(operands[0] ?? "") ||
-        operands.slice(1).some((word) => /^[-\0]/.test(word))
-      ) {
-        does.risk("system");
-      }
-      if (program !== "kill") does.grant("exact");
+    effects({ operands: [first = "", ...rest] }, does) {
+      if (!/^-[0lL]$/.test(first) || rest.some((word) => /^[-\0]/.test(word))) does.risk("system");
     },
-    examples: { "kill -9 1": ["risk system"], "kill -0 1": [], "pkill -f ./a": ["risk system"] },
+    examples: { "kill -9 1": ["risk system"], "kill -0 1": [] },
+  },
+  {
+    names: "pkill killall",
+    raw: true,
+    risks: ["system"],
+    effects: (_, does) => does.grant("exact"),
+    examples: { "pkill -f ./a": ["risk system"] },
   },
   {
     names: "man apropos whatis",

@@ -28,14 +28,18 @@ function isPlainExclusion(word: string): boolean {
 function parsePathspec(does: Does, word: string): Pathspec {
   const [prefix = "", long = "", short = ""] = /^:(?:\(([^)]*)\)|([/!^]*):?)/.exec(word) ?? [];
   const ignoreCase = long.includes("icase");
-  const written = word.slice(prefix.length);
-  // git resolves `..` in the text, before it looks at globs or links.
-  const pattern = isKnown(written) ? posix.normalize(written) : written;
-  const open = pattern.search(ignoreCase ? /[^./]/ : /[*?[\\]/);
-  const split = open < 0 || !isKnown(pattern) ? pattern.length : pattern.lastIndexOf("/", open) + 1;
-  const path = pattern.slice(0, split);
+  const { path, glob } = splitAtGlob(word.slice(prefix.length), ignoreCase);
   const top = long.includes("top") || short.includes("/");
-  return { path: top ? fromRoot(does, path) : path || ".", glob: pattern.slice(split) || undefined, ignoreCase };
+  return { path: top ? fromRoot(does, path) : path || ".", glob, ignoreCase };
+}
+
+function splitAtGlob(written: string, ignoreCase: boolean): { path: string; glob?: string } {
+  if (!isKnown(written)) return { path: written };
+  // git resolves `..` in the text, before it looks at globs or links.
+  const pattern = posix.normalize(written);
+  const open = pattern.search(ignoreCase ? /[^./]/ : /[*?[\\]/);
+  const split = open < 0 ? pattern.length : pattern.lastIndexOf("/", open) + 1;
+  return { path: pattern.slice(0, split), glob: pattern.slice(split) || undefined };
 }
 
 /** A pattern also selects the files that are really named so, as `[id]/page.tsx`. */

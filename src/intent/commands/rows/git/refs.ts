@@ -111,7 +111,7 @@ function changesSettings(args: Args): boolean {
   return !gets && (value !== undefined || !isKnown(first));
 }
 
-const mayShowCredential = (args: Args, key: string): boolean =>
+const mayShowCredential = (args: Args, key = ""): boolean =>
   !/^[\w-]+\.[\w./-]+$/.test(key) || MAY_HOLD_CREDENTIAL.test(key) || args.has("--get-regexp", "--regexp");
 
 function config(args: Args, does: Does): void {
@@ -122,10 +122,13 @@ function config(args: Args, does: Does): void {
     does.unknown("path", "git config is given a file");
   }
   for (const file of args.values("-f")) does.as(changes ? "edit" : "read", file);
-  if (changes) {
-    does.risk("configures");
-    does.grant(args.options.length === 0 ? args.operands.slice(0, keyAt + 1) : "exact");
-  } else if (mayShowCredential(args, args.operands[keyAt] ?? "")) showsSettings(does);
+  if (changes) changeSetting(args, does, args.operands.slice(0, keyAt + 1));
+  else if (mayShowCredential(args, args.operands[keyAt])) showsSettings(does);
+}
+
+function changeSetting(args: Args, does: Does, upToKey: string[]): void {
+  does.risk("configures");
+  does.grant(args.options.length === 0 ? upToKey : "exact");
 }
 
 export const REFS: Record<string, Usage> = {
