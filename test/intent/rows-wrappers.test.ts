@@ -7,6 +7,7 @@ const RULES = { "*": "allow", bash: { "*": "allow", "forbidden *": "deny" } };
 const WRAPPERS = [
   "env A=1 %",
   "env =a %",
+  "env - -u A %",
   "env -S @",
   "command %",
   "builtin eval @",

@@ -49,7 +49,7 @@ const CARGO: Record<string, Usage> = {
 const GO_VALUES = {
   text: `-run -skip -bench -fuzz -list -tags -ldflags -gcflags -asmflags -count -timeout -p -parallel -benchtime -cpu
     -coverpkg -covermode -mod -f`,
-  write: "-o -coverprofile -cpuprofile -memprofile -trace",
+  write: "-o -coverprofile -cpuprofile -memprofile -blockprofile -mutexprofile -trace -outputdir",
   shell: "-exec -toolexec -vettool",
   folder: "-C",
 };

@@ -41,8 +41,9 @@ function env(args: Args, does: Does): void {
     wrap(args, does, words ? ["env", ...words, ...args.operands] : [UNKNOWN], { cwd });
     return;
   }
-  const started = startWithVariables(args.operands.slice(Number(args.operands[0] === "-")), does, { cwd });
-  if (!wraps(args, does, started) && !args.has("-i")) does.risk("secret");
+  // A lone dash is `-i`, and on BSD more options may follow it.
+  if (args.operands[0] === "-") wrap(args, does, ["env", "-i", ...args.operands.slice(1)], { cwd });
+  else if (!wraps(args, does, startWithVariables(args.operands, does, { cwd })) && !args.has("-i")) does.risk("secret");
 }
 
 export const WRAPPER_ROWS: Row[] = [
