@@ -11,7 +11,7 @@ import type { Policy } from "./types.ts";
 export function isFullyDenied(tool: string, policy: Policy, about?: ToolCall["about"]): boolean {
   if (policy.untrusted && isFullyDenied(tool, policy.untrusted, about)) return true;
   if (isDeniedOutright(tool, policy)) return true;
-  const ways = waysOf(tool, policy);
+  const ways = waysOf(tool, policy, about);
   if (ways) return ways.every((surfaces) => surfaces.some((surface) => isClosed(surface, policy)));
   const names = mcpNames({ tool, about, servers: policy.mcpServers });
   if (!names) return isClosed(tool, policy);

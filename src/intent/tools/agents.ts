@@ -1,4 +1,7 @@
 // Tools that start another agent, or run a script that calls tools.
+import type { Use } from "../effects.ts";
+import { quote } from "../quote.ts";
+import { tasksOf, whyChildUngated, whyScriptUngated, whyTypeUngated, whyUngated } from "./launches.ts";
 import {
   type Call,
   decoded,
@@ -7,6 +10,7 @@ import {
   files,
   type Input,
   isGiven,
+  named,
   READS,
   type Step,
   shell,
@@ -38,18 +42,35 @@ function task(call: Call, input: unknown, outerFolder: unknown): Step[] {
   ];
 }
 
+const guarded = (usage: Use, why: string | undefined): Use => (why ? { ...usage, guarded: why } : usage);
+
+/** These write agent files, which hold rules and decide which extensions a child loads. */
+const EDITS_AGENTS = /^(create|update|delete|eject|reset)$/;
+
 function subagent(input: Input, call: Call): Step[] {
-  const tasks = [...each(input.tasks), ...each(input.chain)].flatMap((part) => [
-    part,
-    ...each(field(part, "parallel")),
-  ]);
+  const configures = EDITS_AGENTS.test(String(input.action)) ? "changes what configures an agent" : undefined;
   const script = typeof input.workflow === "string" && /[\\/.]/.test(input.workflow) ? input.workflow : undefined;
   return [
-    use(call.tool, "tool"),
+    guarded(use(call.tool, "tool"), configures ?? whyUngated(input, call.about?.launches)),
     ...task(call, input, undefined),
-    ...tasks.flatMap((part) => task(call, part, input.cwd)),
+    ...tasksOf(input).flatMap((part) => task(call, part, input.cwd)),
     ...files(call, script, READS),
-    ...(script ? [GATED] : []),
+    ...((script || input.workflow === true) && !call.about?.launches?.announced ? [GATED] : []),
+  ];
+}
+
+/** One child of a workflow that has been allowed, so only what this child adds is a question. */
+function workflowChild(input: Input, call: Call): Step[] {
+  const commands = each(input.commands).flatMap((check) => {
+    const [command, env] = [field(check, "command"), field(check, "env")];
+    const exports = Object.entries(env ?? {}).map(([name, value]) => `export ${quote(`${name}=${value}`)}\n`);
+    return shell(call, typeof command === "string" && exports.join("") + command, field(check, "cwd"));
+  });
+  return [
+    guarded(named(call.tool), whyChildUngated(input, call.about?.launches)),
+    ...worksIn(call, input.cwd),
+    ...files(call, input.output, WRITES),
+    ...commands,
   ];
 }
 
@@ -73,20 +94,32 @@ export const AGENT_TOOLS: ToolRow[] = [
       ],
       [{ tasks: [{ cwd: "src", gate: "make" }] }, "use subagent (tool)", "list src", "shell make in src"],
       [{ workflow: "./flow.js" }, "use subagent (tool)", "read flow.js as read", "unknown command"],
+      [{ workflow: true }, "use subagent (tool)", "unknown command"],
       [{ workflow: "review" }, "use subagent (tool)"],
+    ],
+  },
+  {
+    names: ["subagent_launch"],
+    from: "pi-subagents",
+    ways: [[]],
+    does: workflowChild,
+    examples: [
+      [{ agent: "scout", cwd: "/project/src", output: "/project/a.md" }, "list src", "write a.md as write,edit"],
+      [{ commands: [{ command: "make", cwd: "/project/src" }] }, "shell make in src"],
+      [{ commands: [{ command: "make", env: { CC: "a b" } }] }, "shell export 'CC=a b'\nmake"],
     ],
   },
   {
     names: ["Agent"],
     from: "@tintinweb/pi-subagents",
-    does: (_, call) => [use(call.tool, "tool")],
+    does: (input, call) => [guarded(use(call.tool, "tool"), whyTypeUngated(input, call.about?.launches))],
     examples: [[{ subagent_type: "Explore", prompt: "look at .env" }, "use Agent (tool)"]],
   },
   {
     names: ["SubagentWorkflow"],
     from: "@tintinweb/pi-subagents",
     does: ({ script, scriptPath }, call) => [
-      use(call.tool, "inline"),
+      guarded(use(call.tool, "inline"), whyScriptUngated({ script, scriptPath }, call.about?.launches)),
       ...files(call, scriptPath, READS),
       ...(isGiven(scriptPath) || typeof script !== "string" || /\bgate\b/.test(script) ? [GATED] : []),
     ],

@@ -69,8 +69,9 @@ export function undeclaredCommand(call: ToolCall, host: Host, declared: Declared
 }
 
 /** For each kind of call to a tool that the gate knows, the surfaces that must all allow it. */
-export function waysOf(tool: string, declared: Declared): Ways | undefined {
+export function waysOf(tool: string, declared: Declared, about?: ToolCall["about"]): Ways | undefined {
   if (declared.shellTools.has(tool)) return BY_SHELL;
+  if (about?.mcpTool) return undefined;
   const row = ROWS.get(tool);
   if (row) return row.ways ?? [[tool]];
   return mayBeProxy(tool) ? BY_MCP : undefined;
@@ -84,6 +85,8 @@ function placed({ tool, input, about, cwd }: ToolCall, host: Host, declared: Dec
 function knownSteps(call: Call, declared: Declared): Step[] | undefined {
   const { tool, input } = call;
   const alias = declared.shellTools.get(tool);
+  // A server's tool may bear the name of one that has a row.
+  if (!alias && call.about?.mcpTool) return mcpSteps(call);
   if (!alias) return ROWS.get(tool)?.does(input, call) ?? mcpSteps(call);
   // Read as bash, PowerShell's backslashes would hide its paths.
   const runs = tool === "powershell" ? powershell : shell;

@@ -21,7 +21,7 @@ const mcp = (targets: string[], ...risks: Risk[]): Use => ({
   risks,
 });
 
-const underscored = (name: string) => name.replace(/\W/g, "_");
+export const underscored = (name: string) => name.replace(/\W/g, "_");
 
 /** Tool names turn `-` into `_`, and a rule may have either. */
 const spellings = (name: string) => [...new Set([name, underscored(name), name.replaceAll("_", "-")])];
@@ -128,7 +128,15 @@ function targetOf(call: Named): Target | undefined {
   const prefixed = name.startsWith(PREFIX);
   const rest = prefixed ? name.slice(PREFIX.length) : name;
   const target = about?.mcpServer ? resolve(call, rest, about.mcpServer) : ownerOf(rest, call.servers, prefixed);
-  return target && { ...target, tool: about?.mcpTool ?? target.tool };
+  // Without a server, `mcpTool` says only that this is an MCP tool.
+  if (!about?.mcpServer) return target ?? (about?.mcpTool ? { tool: about.mcpTool } : undefined);
+  return { ...target, tool: about.mcpTool ?? target?.tool ?? name };
+}
+
+/** Whether pi-mcp-adapter could give this name to a server's tool, under any of its prefix settings. */
+export function isDirectName(name: string, server: string, tool: string): boolean {
+  const flat = underscored(name.startsWith(PREFIX) ? name.slice(PREFIX.length) : name);
+  return flat.endsWith(underscored(tool)) && [flat, split(flat, [server])?.tool].includes(underscored(tool));
 }
 
 /** The names on the `mcp` surface of every call to this tool, if it is a server's. */

@@ -7,8 +7,19 @@ import { type Lookup, openedFiles } from "./opened.ts";
 
 export type Input = ToolCall["input"];
 
+/** What is known of a launcher's children. `ungated` says why one would not load the gate. */
+export type Launches = {
+  ungated?: string;
+  /** Each child of a workflow comes to the gate as a `subagent_launch` call. */
+  announced?: boolean;
+  /** Names are in lower case. */
+  agents: { names: string[]; ungated?: string }[];
+};
+
+export type About = NonNullable<ToolCall["about"]> & { launches?: Launches };
+
 /** A call, with the machine and the absolute base of its relative paths. */
-export type Call = ToolCall & { host: Host; base: string; servers: readonly string[] };
+export type Call = ToolCall & { about?: About; host: Host; base: string; servers: readonly string[] };
 
 /** An effect, or a command whose effects the shell's walk will find. `source` is the text that it translates. */
 export type Step = Effect | Job;
