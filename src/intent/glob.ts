@@ -13,6 +13,8 @@ export function expandGlob(
   options: GlobOptions = {},
 ): string[] | undefined {
   const segments = pattern.split("/");
+  // The matcher takes a longer bracket for plain text, and knows no named characters.
+  if (segments.some((segment) => segment.includes("[") && /.{256}|\[\.[^.]{2,20}\.\]/s.test(segment))) return undefined;
   let found = [""];
   for (const [index, segment] of segments.entries()) {
     const slash = index < segments.length - 1 ? "/" : "";

@@ -15,7 +15,7 @@ export function wildcard(pattern: string): Matcher {
   );
 }
 
-const GLOB_TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|\\.|[^\]]){0,256}\]|./gsu;
+const GLOB_TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|\[=.=\]|\[\..\.\]|\\.|[^\]\\]){0,256}\]|./gsu;
 
 /** A shell glob, with brackets and backslashes. Its `*` matches slashes too, so callers go name by name. */
 export function glob(pattern: string, ignoreCase = false): Matcher {
@@ -49,6 +49,11 @@ const CLASSES: Record<string, string> = {
   space: "\\s",
   blank: " \\t",
   punct: "!-\\/:-@\\[-`{-~",
+  word: "\\w",
+  graph: "\\S",
+  print: "\\S ",
+  cntrl: "\\p{Cc}",
+  ascii: "\\p{ASCII}",
   xdigit: "\\da-fA-F",
 };
 
@@ -56,8 +61,9 @@ function bracketSource(bracket: string): string {
   const negated = /^\[[!^]/.test(bracket);
   const members = bracket
     .slice(negated ? 2 : 1, -1)
+    .replace(/\[([=.])(.)\1\]/gsu, "\\$2")
     .replace(/\[:(\w+):\]|\\?(.)-\\?(.)|\\?(.)/gsu, (_, name?: string, from = "", to = "", single?: string) => {
-      if (name) return Object.hasOwn(CLASSES, name) ? (CLASSES[name] ?? "") : "\\S";
+      if (name) return Object.hasOwn(CLASSES, name) ? (CLASSES[name] ?? "") : "";
       if (single) return codePoint(single);
       return (from.codePointAt(0) ?? 0) <= (to.codePointAt(0) ?? 0) ? `${codePoint(from)}-${codePoint(to)}` : "";
     });

@@ -1,42 +1,102 @@
 // One simple command: its words, redirections and assignments, then the alias, function, builtin or program.
 
-import type { Assignment, Command, CommandArgument } from "unbash";
+import type { Assignment, Command, Word } from "unbash";
 import { describe } from "../commands/describe.ts";
-import { onlyNames, UNKNOWN } from "../effects.ts";
+import { UNKNOWN } from "../effects.ts";
 import { quote } from "../quote.ts";
-import { assign, calculate } from "./arithmetic.ts";
+import { declaredText, prepareAssignment, type Store } from "./assignments.ts";
 import { BUILTINS } from "./builtins.ts";
-import { redirect } from "./redirects.ts";
-import { type Cursor, either, type Outcome, type Scope, spanOf, unknown, within } from "./scope.ts";
-import { type Definition, type State, UNKNOWN_WORDS, union } from "./state.ts";
-import { launchOf, restore, setVariable, valuesOf } from "./variables.ts";
-import { expandText, expandWord } from "./words.ts";
+import { onlyTestsEmptiness } from "./conditions.ts";
+import { callFunction } from "./functions.ts";
+import { anyOf, mapStates } from "./outcomes.ts";
+import { redirect, redirected } from "./redirects.ts";
+import { type Cursor, either, type Outcome, succeeds, unknown, within } from "./scope.ts";
+import type { State } from "./state.ts";
+import { checkCommand } from "./syntax.ts";
+import { launchOf, restore, setVariable } from "./variables.ts";
+import { expandWord } from "./words.ts";
 
-export function walkCommand(node: Command, state: State, scope: Scope): Outcome {
-  const cursor: Cursor = { state, scope, span: spanOf(scope, node) };
-  const arrays: Assignment[] = [];
-  const words = argumentsOf(node, cursor, arrays);
-  const streams = node.redirects.length > 0 ? redirect(node.redirects, cursor) : undefined;
-  if (streams) cursor.scope = { ...scope, stdin: streams.stdin ?? scope.stdin, redirects: streams.redirects };
+/** A command's words, and the arrays among them: `declare list=(…)` first makes the variable, then fills it. */
+type Expanded = { words: string[]; arrays: Store[] };
 
-  const before = cursor.state.variables;
-  const prefixes = node.prefix.filter((item) => item.type === "Assignment");
-  for (const assignment of prefixes) applyAssignment(assignment, cursor);
-  if (words.length === 0) return either(cursor.state, streams ? UNKNOWN : "");
-  for (const { name } of prefixes) setVariable(name, { exported: true }, cursor);
-
-  let outcome = invoke(words, node.name?.text ?? "", cursor);
-  // `declare list=(…)` first makes the variable, then fills it.
-  if (arrays.length > 0) outcome = mapStates(outcome, (each) => fill(arrays, { ...cursor, state: each }));
-  if (prefixes.length > 0) {
-    const old = new Map(prefixes.map(({ name }) => [name, before.get(name)]));
-    outcome = mapStates(outcome, (each) => endPrefix(each, old, cursor));
+export function walkCommand(node: Command, cursor: Cursor): Outcome {
+  checkCommand(node, cursor);
+  const expanded = expandArguments(node, cursor);
+  if (expanded.words.length === 0) return assignOnly(node, cursor);
+  if (node.redirects.length === 0) return runPrefixed(node, expanded, cursor);
+  const { scope } = cursor;
+  const streams = redirect(node.redirects, cursor);
+  if (expanded.words[0] === "exec" && streams.stdin !== undefined && scope.stdin !== UNKNOWN) {
+    unknown(cursor, "exec replaces the input of the commands after it");
   }
-  return streams?.diverted ? { ...outcome, output: undefined } : outcome;
+  cursor.scope = { ...scope, stdin: streams.stdin ?? scope.stdin, redirects: streams.redirects };
+  const before = cursor.state;
+  return redirected(runPrefixed(node, expanded, cursor), streams, before);
+}
+
+function expandArguments({ name, args }: Command, cursor: Cursor): Expanded {
+  const expanded: Expanded = { words: [], arrays: [] };
+  if (!name) return expanded;
+  addWord(name, expanded, cursor);
+  const isTest = (name.text === "[" || name.text === "test") && !cursor.state.functions.has(name.text);
+  for (const item of args) {
+    if (item.type === "Assignment") addAssignment(item, expanded, cursor);
+    else if (isTest && onlyTestsEmptiness(expanded.words.at(-1), item, cursor)) expanded.words.push(UNKNOWN);
+    else addWord(item, expanded, cursor);
+  }
+  return expanded;
+}
+
+function addWord(word: Word, { words }: Expanded, cursor: Cursor): void {
+  const each = expandWord(word, cursor);
+  for (let index = 0; index < each.length; index++) words.push(each[index] as string);
+}
+
+function addAssignment(item: Assignment, { words, arrays }: Expanded, cursor: Cursor): void {
+  const text = declaredText(item, cursor);
+  words.push(text ?? item.name);
+  if (text === undefined) arrays.push(prepareAssignment(item, cursor));
+}
+
+const assignmentsOf = ({ prefix }: Command) => prefix.filter((item) => item.type === "Assignment");
+
+/** With no command, the assignments last, and come before the redirections. */
+function assignOnly(node: Command, cursor: Cursor): Outcome {
+  const assignments = assignmentsOf(node);
+  for (const assignment of assignments) prepareAssignment(assignment, cursor)(cursor);
+  if (node.redirects.length > 0) {
+    redirect(node.redirects, cursor);
+    return either(cursor.state);
+  }
+  // The status is that of the last substitution.
+  const substitutes = node.name || assignments.some(({ text }) => /\$\((?!\()|`/.test(text));
+  return substitutes ? either(cursor.state, "") : succeeds(cursor.state);
+}
+
+/** In POSIX mode, and so in `sh`, a prefix outlasts these. */
+const SPECIAL_BUILTIN = /^([:.]|break|continue|eval|exec|export|readonly|return|set|shift|source|times|trap|unset)$/;
+
+function runPrefixed(node: Command, expanded: Expanded, cursor: Cursor): Outcome {
+  if (node.prefix.length === 0) return run(node, expanded, cursor);
+  const assignments = assignmentsOf(node);
+  const old = new Map(assignments.map(({ name }) => [name, cursor.state.variables.get(name)]));
+  for (const assignment of assignments) {
+    prepareAssignment(assignment, cursor, true)(cursor);
+    setVariable(assignment.name, { exported: true }, cursor);
+  }
+  const during = cursor.state;
+  const { jumps, progress } = cursor.scope;
+  const [jumpsBefore, abortsBefore] = [jumps.length, progress.aborts.length];
+  const outcome = run(node, expanded, cursor);
+  const end = (state: State) => endPrefix(state, old, during);
+  for (const jump of jumps.slice(jumpsBefore)) jump.state = end(jump.state);
+  for (const state of progress.aborts.splice(abortsBefore)) progress.aborts.push(end(state));
+  const ended = mapStates(outcome, end);
+  return assignments.length > 0 && SPECIAL_BUILTIN.test(expanded.words[0] ?? "") ? anyOf([ended, outcome]) : ended;
 }
 
 /** A prefix lasts for one command, unless that command sets the variable itself. */
-function endPrefix(state: State, old: State["hidden"], { state: during }: Cursor): State {
+function endPrefix(state: State, old: State["hidden"], during: State): State {
   const restored = [...old].map(([name, variable]) => {
     const untouched = state.variables.get(name) === during.variables.get(name);
     return [name, untouched ? variable : { values: [UNKNOWN], exported: true }] as const;
@@ -44,99 +104,36 @@ function endPrefix(state: State, old: State["hidden"], { state: during }: Cursor
   return restore(state, new Map(restored));
 }
 
-function mapStates({ ok, fail, output }: Outcome, change: (state: State) => State): Outcome {
-  const changed = new Map([...new Set([...ok, ...fail])].map((state) => [state, change(state)]));
-  const apply = (states: readonly State[]) => states.map((state) => changed.get(state) ?? state);
-  return { ok: apply(ok), fail: apply(fail), output };
-}
-
-function argumentsOf(node: Command, cursor: Cursor, arrays: Assignment[]): string[] {
-  const words: string[] = [];
-  const items: readonly CommandArgument[] = node.name ? [node.name, ...node.args] : node.args;
-  for (const item of items) {
-    if (item.type === "Word") for (const word of expandWord(item, cursor)) words.push(word);
-    else if (item.value.type === "Word" && !item.index) {
-      words.push(`${item.name}${item.append ? "+" : ""}=${expandText(item.value, cursor, true)}`);
-    } else {
-      words.push(item.name);
-      arrays.push(item);
-    }
-  }
-  return words;
-}
-
-function fill(arrays: Assignment[], cursor: Cursor): State {
-  for (const assignment of arrays) applyAssignment(assignment, cursor);
-  return cursor.state;
-}
-
-function applyAssignment({ name, value, index, append }: Assignment, cursor: Cursor): void {
-  const keyed = cursor.state.variables.get(name)?.attribute === "keyed";
-  const subscript = index && expandText(index, cursor);
-  if (subscript && !keyed) calculate(subscript, cursor);
-  const old = valuesOf(name, cursor) ?? [];
-  if (value.type === "Word") {
-    const text = expandText(value, cursor, true);
-    assign(name, index ? UNKNOWN_WORDS : [(append ? (old[0] ?? "") : "") + text, ...old.slice(1)], cursor);
-    return;
-  }
-  const elements = value.elements.flatMap((element) => {
-    if (!/^\[.*\]\+?=/s.test(element.text)) return expandWord(element, cursor);
-    const text = expandText(element, cursor);
-    if (!keyed) calculate(text.slice(1, text.lastIndexOf("]")), cursor);
-    return UNKNOWN_WORDS;
-  });
-  assign(name, append ? [...old, ...elements] : elements, cursor);
-}
-
-function invoke(words: readonly string[], written: string, cursor: Cursor): Outcome {
-  const { state, scope } = cursor;
-  const direct = invokeByName(words, cursor, true);
-  if (!state.aliases.has(written) || scope.calling.includes(`alias ${written}`)) return direct;
-  // Whether an alias applies depends on the shell's options and on line breaks, so both readings are judged.
-  const text = [state.aliases.get(written) ?? UNKNOWN, ...words.slice(1).map(quote)].join(" ");
-  const aliased = scope.walker.text(text, state, {
-    ...within(cursor),
-    calling: [...scope.calling, `alias ${written}`],
-  });
-  return { ok: union(direct.ok, aliased.ok), fail: union(direct.fail, aliased.fail) };
-}
-
-function invokeByName(words: readonly string[], cursor: Cursor, functionsToo: boolean): Outcome {
-  const [name = ""] = words;
+function run({ name }: Command, { words, arrays }: Expanded, cursor: Cursor): Outcome {
   const { state } = cursor;
-  if (functionsToo && state.functions.has(name)) {
-    const definition = state.functions.get(name);
+  const outcome = invoke(words, cursor, true);
+  if (name && state.aliases.has(name.text)) return withAlias(outcome, name.text, words, { ...cursor, state });
+  if (arrays.length === 0) return outcome;
+  return mapStates(outcome, (declared) => {
+    const each = { ...cursor, state: declared };
+    for (const store of arrays) store(each);
+    return each.state;
+  });
+}
+
+/** Whether an alias applies depends on the shell's options and on line breaks, so both readings are judged. */
+function withAlias(direct: Outcome, name: string, words: readonly string[], cursor: Cursor): Outcome {
+  const { state, scope } = cursor;
+  if (scope.calling.includes(`alias ${name}`)) return direct;
+  const text = [state.aliases.get(name) ?? UNKNOWN, ...words.slice(1).map(quote)].join(" ");
+  const inner = { ...within(cursor), calling: [...scope.calling, `alias ${name}`] };
+  return anyOf([direct, scope.walker.text(text, state, inner)]);
+}
+
+function invoke(words: readonly string[], cursor: Cursor, functionsToo = false): Outcome {
+  const name = words[0] ?? "";
+  const { functions } = cursor.state;
+  if (functionsToo && functions.has(name)) {
+    const definition = functions.get(name);
     if (definition) return callFunction(definition, words.slice(1), cursor);
-    unknown(cursor, `${name}: which function this is depends on a branch`);
+    unknown(cursor, `${name}: which function this is is known only at run time`);
   }
   const builtin = BUILTINS.get(name);
-  const launch = launchOf(cursor);
-  launch.builtin = builtin !== undefined;
-  const { args, output } = describe(words, launch);
-  if (!builtin || !args) return either(cursor.state, output);
-  const outcome = builtin(args, cursor, (inner) => invokeByName(inner, cursor, false));
-  return outcome ?? either(cursor.state, output);
-}
-
-export function callFunction(definition: Definition, args: readonly string[], cursor: Cursor): Outcome {
-  const { state, scope } = cursor;
-  const name = definition.node.name.value;
-  if (scope.calling.includes(name)) {
-    unknown(cursor, `${name}: the function calls itself`);
-    return either(state);
-  }
-  scope.progress.unjudged.delete(definition.node);
-  const jumps: State[] = [];
-  const inner: Scope = {
-    ...scope,
-    span: definition.inCall ? undefined : cursor.span,
-    stdin: onlyNames(scope.stdin),
-    bulk: scope.bulk || cursor.globbed,
-    calling: [...scope.calling, name],
-    jumps,
-  };
-  const { ok, fail } = scope.walker.body(definition, { ...state, args, hidden: new Map() }, inner);
-  const ends = { ok: union(ok, jumps), fail: union(fail, jumps) };
-  return mapStates(ends, (end) => ({ ...restore(end, end.hidden), args: state.args, hidden: state.hidden }));
+  const { args, output } = describe(words, launchOf(cursor, builtin !== undefined));
+  return (args && builtin?.(args, cursor, invoke)) || either(cursor.state, output);
 }

@@ -1,33 +1,23 @@
 // `[[ … ]]`
 
-import type { TestExpression } from "unbash";
+import type { TestBinaryExpression, TestExpression, TestUnaryExpression, Word } from "unbash";
 import { FILE_COMPARISON, FILE_TEST } from "../commands/rows/builtins.ts";
 import { touch } from "../touch.ts";
+import { isSecretName } from "../variables.ts";
 import { calculate, nameIn } from "./arithmetic.ts";
-import type { Cursor } from "./scope.ts";
+import { type Cursor, perhaps } from "./scope.ts";
 import { expandText } from "./words.ts";
 
 export function walkCondition(expression: TestExpression, cursor: Cursor): void {
-  const { scope, span } = cursor;
-  const look = (word: string) =>
-    touch(scope.trace, cursor.state.cwd, word, { kind: "list", span, passive: scope.passive });
   switch (expression.type) {
-    case "TestUnary": {
-      // Whether a variable is empty shows nothing of it.
-      if (/^-[nz]$/.test(expression.operator) && /^"?\$(\w+|\{\w+(:?-)?\})"?$/.test(expression.operand.text)) return;
-      const word = expandText(expression.operand, cursor);
-      if (expression.operator === "-v") nameIn(word, cursor);
-      else if (FILE_TEST.test(expression.operator)) look(word);
+    case "TestUnary":
+      testOne(expression, cursor);
       return;
-    }
     case "TestBinary":
-      for (const word of [expandText(expression.left, cursor), expandText(expression.right, cursor)]) {
-        if (FILE_COMPARISON.test(expression.operator)) look(word);
-        else if (expression.operator[0] === "-") calculate(word, cursor);
-      }
+      compare(expression, cursor);
       return;
     case "TestLogical":
-      for (const operand of expression.operands) walkCondition(operand, cursor);
+      for (const operand of expression.operands) perhaps(cursor, () => walkCondition(operand, cursor));
       return;
     case "TestNot":
       walkCondition(expression.operand, cursor);
@@ -38,4 +28,31 @@ export function walkCondition(expression: TestExpression, cursor: Cursor): void 
     default:
       expression satisfies never;
   }
+}
+
+function testOne({ operator, operand }: TestUnaryExpression, cursor: Cursor): void {
+  if (onlyTestsEmptiness(operator, operand, cursor)) return;
+  const word = expandText(operand, cursor);
+  if (operator === "-v") nameIn(word, cursor);
+  else if (FILE_TEST.test(operator)) look(word, cursor);
+}
+
+function compare({ operator, left, right }: TestBinaryExpression, cursor: Cursor): void {
+  for (const word of [expandText(left, cursor), expandText(right, cursor)]) {
+    if (FILE_COMPARISON.test(operator)) look(word, cursor);
+    else if (operator[0] === "-") calculate(word, cursor);
+  }
+}
+
+function look(word: string, { scope, state, span }: Cursor): void {
+  touch(scope.trace, state.cwd, word, { kind: "list", span, passive: scope.passive });
+}
+
+/** Whether a secret is empty shows nothing of it, unless the shell prints its commands, as a new one may. */
+export function onlyTestsEmptiness(operator: string | undefined, { text }: Word, cursor: Cursor): boolean {
+  if (operator !== "-n" && operator !== "-z") return false;
+  const [, bare, braced] = /^"?\$(?:(\w+)|\{(\w+)(?::?-)?\})"?$/.exec(text) ?? [];
+  const name = bare ?? braced ?? "";
+  const inherited = isSecretName(name) && !cursor.state.variables.has(name);
+  return inherited && !cursor.state.options.has("xtrace") && cursor.scope.via.length === 0;
 }

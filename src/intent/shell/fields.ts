@@ -1,28 +1,37 @@
 // The last steps of expansion: pieces of text are split into words, and those are matched against files.
 
-import { isKnown, NAMES, UNKNOWN } from "../effects.ts";
+import { isKnown, NAMES, PLAIN, UNKNOWN } from "../effects.ts";
 import { expandGlob } from "../glob.ts";
 import { baseOf } from "../touch.ts";
 import { namesIn, namesOf } from "../trace.ts";
-import { escapeGlob } from "../wildcard.ts";
 import type { Cursor } from "./scope.ts";
+import { joinWords } from "./spread.ts";
 import { valuesOf } from "./variables.ts";
 
 /** `bare` text can be a glob. `split` text can be several words too. A `break` parts the elements of an array. */
 export type Piece = { text: string; as: "quoted" | "bare" | "split" | "break" };
 
-export const BREAK: Piece = { text: " ", as: "break" };
+const BREAK: Piece = { text: " ", as: "break" };
 
-export const joined = (pieces: readonly Piece[]): string => pieces.map(({ text }) => text).join("");
+export function joined(pieces: readonly Piece[]): string {
+  const words = [""];
+  let separator = "";
+  for (const { text, as } of pieces) {
+    if (as === "break") separator = text;
+    words.push(as === "break" ? "" : words.pop() + text);
+  }
+  return joinWords(words, separator);
+}
 
 export const patternOf = (pieces: readonly Piece[]): string =>
-  pieces.map(({ text, as }) => (as === "quoted" ? escapeGlob(text) : text)).join("");
+  pieces.map(({ text, as }) => (as === "quoted" ? text.replace(/[\\*?[\]!^(-]/g, "\\$&") : text)).join("");
 
 export function wordsOf(pieces: readonly Piece[], cursor: Cursor): string[] {
   const fields: Piece[][] = [[]];
-  for (const piece of pieces.flatMap((each) => (each.as === "split" ? split(each.text, cursor) : each))) {
-    if (piece === BREAK) fields.push([]);
-    else fields.at(-1)?.push(piece);
+  const add = (piece: Piece) => (piece.as === "break" ? fields.push([]) : fields.at(-1)?.push(piece));
+  for (const piece of pieces) {
+    if (piece.as === "split") split(piece.text, cursor).forEach(add);
+    else add(piece);
   }
   return fields.flatMap((field) => (field.length === 0 ? [] : matchFiles(field, cursor)));
 }
@@ -31,43 +40,47 @@ function split(text: string, cursor: Cursor): Piece[] {
   const { trace } = cursor.scope;
   const [separators = " \t\n"] = valuesOf("IFS", cursor) ?? [];
   const names = namesIn(trace, text);
-  const usual = /^[ \t\n]*$/.test(separators);
-  if (names && usual)
+  if (names && /^[ \t\n]*$/.test(separators)) {
     return [{ text: namesOf(trace, { ...names, sweep: { ...names.sweep, passed: "split" } }), as: "quoted" }];
-  const value = names || !isKnown(separators) ? UNKNOWN : text;
-
-  const pieces: Piece[] = [];
-  let word = "";
-  const flush = (always: boolean) => {
-    if (word || always) pieces.push({ text: word, as: "bare" });
-    word = "";
-  };
-  for (const letter of value) {
-    if (letter !== UNKNOWN && !separators.includes(letter)) word += letter;
-    else {
-      // Unknown text may hold a separator, so it both ends one word and begins another.
-      if (letter === UNKNOWN) word += UNKNOWN;
-      flush(!/\s/.test(letter));
-      pieces.push(BREAK);
-      if (letter === UNKNOWN) word = UNKNOWN;
-    }
   }
-  flush(false);
-  return pieces;
+  const followed = !names && isKnown(separators) && (isKnown(text) || !/\w/.test(separators));
+  return (followed || text === "" ? text : UNKNOWN).split(boundaryOf(separators)).flatMap((part, index): Piece[] => {
+    if (index % 2 === 0) return part ? [{ text: part, as: "bare" }] : [];
+    // Unknown text may hold a separator, so it both ends one word and begins another.
+    if (part[0] === UNKNOWN) return [{ text: UNKNOWN, as: "bare" }, BREAK, { text: UNKNOWN, as: "bare" }];
+    return /^[ \t\n]+$/.test(part) ? [BREAK] : [{ text: "", as: "bare" }, BREAK];
+  });
+}
+
+const USUAL_BOUNDARY = /(\0+|[ \t\n]+)/;
+
+/** White space parts words in any amount. Any other separator ends one word, which may be empty. */
+function boundaryOf(separators: string): RegExp {
+  if (separators === " \t\n") return USUAL_BOUNDARY;
+  const blank = `[${separators.replace(/[^ \t\n]/g, "")}]`;
+  const other = `[${separators.replace(/[ \t\n\0]/g, "").replace(/[\\\]^-]/g, "\\$&")}]`;
+  return new RegExp(`(\\0+|${blank}+(?:${other}${blank}*)?|${other}${blank}*)`);
+}
+
+function isGlob(field: Piece[], text: string): boolean {
+  if (!field.some((piece) => piece.as === "bare" && /[*?[]/.test(piece.text))) return false;
+  return /[*?]/.test(text) || text.indexOf("[") < text.lastIndexOf("]");
 }
 
 function matchFiles(field: Piece[], cursor: Cursor): string[] {
   const text = joined(field);
-  const { state, scope } = cursor;
-  const isGlob = field.some((piece) => piece.as === "bare" && /[*?[]/.test(piece.text)) && /[*?]|\[.*\]/s.test(text);
-  if (!isGlob || state.options.has("noglob")) return [text];
+  const { options } = cursor.state;
+  if (!isGlob(field, text) || (options.has("noglob") && !options.has("unsure"))) return [text];
   cursor.globbed = true;
-  const base = baseOf(scope.trace, state.cwd, text);
-  if (text.includes(UNKNOWN) || text.includes(NAMES)) return [text];
+  if (text.includes(NAMES)) return [text];
+  const found = text.includes(UNKNOWN) || options.has("unsure") ? undefined : filesFor(field, text, cursor);
+  if (!found) return [text.replace(/[*?[].*/s, UNKNOWN), UNKNOWN];
+  return found.length > 0 || options.has("nullglob") ? found : [text];
+}
+
+function filesFor(field: Piece[], text: string, { state, scope: { trace } }: Cursor): string[] | undefined {
+  const base = baseOf(trace, state.cwd, text);
+  if (base === undefined) return undefined;
   const [dotglob, globstar, nocaseglob] = ["dotglob", "globstar", "nocaseglob"].map((name) => state.options.has(name));
-  const pattern = patternOf(field).replaceAll("\x01", "*");
-  const found =
-    base === undefined ? undefined : expandGlob(scope.trace, base, pattern, { dotglob, globstar, nocaseglob });
-  if (!found) return [text.replace(/[*?[].*/s, UNKNOWN), text.replace(/[*?[].*/s, UNKNOWN)];
-  return found.length > 0 || state.options.has("nullglob") ? found : [text];
+  return expandGlob(trace, base, patternOf(field).replaceAll(PLAIN, "*"), { dotglob, globstar, nocaseglob });
 }

@@ -4,7 +4,7 @@ import type { Args } from "../commands/row.ts";
 import { UNKNOWN } from "../effects.ts";
 import { locate, realPath } from "../paths.ts";
 import { baseOf, touch } from "../touch.ts";
-import { wasChanged } from "../trace.ts";
+import { type Trace, wasChanged } from "../trace.ts";
 import type { Cursor, Outcome } from "./scope.ts";
 import type { State } from "./state.ts";
 import { restore, setVariable, valuesOf } from "./variables.ts";
@@ -34,16 +34,27 @@ export function popFolder(args: Args, cursor: Cursor): Outcome {
 function enter(given: string, args: Args, cursor: Cursor, folders: State["folders"]): Outcome {
   const { state, scope, span } = cursor;
   const { trace, passive } = scope;
-  const target = isSearched(given, cursor) ? UNKNOWN : given || ".";
-  const cwd = destination(target, args.has("-P") || state.options.has("physical"), cursor);
+  const physical = args.has("-P") || state.options.has("physical");
+  const unsure = physical && (args.has("-L") || state.options.has("unsure"));
+  const target = unsure || isSearched(given, cursor) ? UNKNOWN : given || ".";
+  const cwd = destination(target, physical, cursor);
   touch(trace, state.cwd, cwd ?? target, { kind: "list", span, passive });
 
   setVariable("OLDPWD", { values: [state.cwd ?? UNKNOWN] }, cursor);
   const moved = { ...restore(cursor.state, new Map([["PWD", undefined]])), cwd, folders };
-  // Looking at `.` inside a folder needs the same right as entering it.
-  const open = cwd !== undefined && args.operands.length < 2 && !args.unclear && trace.host.disk.kind(`${cwd}/.`);
-  const certain = open && !wasChanged(trace, realPath(trace.host, cwd));
+  const certain = cwd !== undefined && args.operands.length < 2 && !args.unclear && canEnter(target, cwd, state, trace);
   return { ok: [moved], fail: certain ? [] : [state], output: "" };
+}
+
+/** Looking at `.` inside a folder needs the same right as entering it. Each folder on the way must be there too. */
+function canEnter(target: string, cwd: string, state: State, trace: Trace): boolean {
+  const { disk, flavour } = trace.host;
+  const asWritten = flavour.path.isAbsolute(target) ? target : `${state.cwd}/${target}`;
+  if (!disk.kind(`${cwd}/.`) || wasChanged(trace, realPath(trace.host, cwd))) return false;
+  return (
+    !target.includes("..") ||
+    ((trace.made.size === 0 || /^(\.\.\/?)+$/.test(target)) && disk.kind(asWritten) !== undefined)
+  );
 }
 
 /** `CDPATH` may send a relative name anywhere. */

@@ -1,68 +1,100 @@
-import type { ArithmeticFor, CompoundList, For, Select, While } from "unbash";
+// Loops, and the `break` and `continue` that leave them.
+
+import type { ArithmeticExpression, ArithmeticFor, For, Select, While } from "unbash";
 import { isKnown, UNKNOWN } from "../effects.ts";
 import { MAX_WORDS } from "../limits.ts";
-import { assign } from "./arithmetic.ts";
-import { type Cursor, type Outcome, type Scope, spanOf } from "./scope.ts";
-import { merge, type State, union } from "./state.ts";
+import { assignText } from "./arithmetic.ts";
+import { endsOf } from "./outcomes.ts";
+import { type Cursor, NO_STATES, type Outcome, type Scope } from "./scope.ts";
+import { merge, type State, type States, union } from "./state.ts";
 import { evaluate, expandWord } from "./words.ts";
 
-type WalkList = (list: CompoundList, states: readonly State[], scope: Scope) => Outcome;
-type Round = (states: readonly State[]) => readonly State[];
+type Round = (states: States) => States;
 
-/** The states in which a loop may end. */
-export function walkLoop(node: For | Select | While | ArithmeticFor, state: State, outer: Scope, walk: WalkList) {
-  const scope = { ...outer, bulk: true };
-  const step = (states: readonly State[], change: (cursor: Cursor) => void) =>
-    states.map((each) => {
-      const cursor = { state: each, scope, span: spanOf(scope, node) };
-      change(cursor);
-      return cursor.state;
-    });
-  const jumpsBefore = scope.jumps.length;
-  const body: Round = (states) => {
-    const jumps: State[] = [];
-    const { ok, fail } = walk(node.body, states, { ...scope, jumps });
-    // `break 2` and `return` leave more than this loop.
-    scope.jumps.splice(jumpsBefore, Number.POSITIVE_INFINITY, ...union(scope.jumps.slice(jumpsBefore), jumps));
-    return union(ok, fail, jumps);
-  };
+/** A loop on its way: the scope of its commands, and the states in which it has been left so far. */
+type Loop = { outer: Cursor; scope: Scope; left: States };
 
-  let states: readonly State[] = [state];
-  if (node.type === "While") {
-    const ends: State[] = [];
-    states = repeat(states, (entries) => {
-      const { ok, fail } = walk(node.clause, entries, scope);
-      ends.push(...ok, ...fail);
-      return body(union(ok, fail));
-    });
-    return union(ends, states, scope.jumps.slice(jumpsBefore));
+function enterLoop(outer: Cursor): Loop {
+  return { outer, scope: { ...outer.scope, bulk: true, loops: outer.scope.loops + 1, jumps: [] }, left: NO_STATES };
+}
+
+function leaveLoop({ left }: Loop, states: States): Outcome {
+  const ends = union(left, states);
+  return { ok: ends, fail: ends };
+}
+
+/** Walks a part of a round, and gives the states that go on to the next. */
+function walkBody(loop: Loop, body: For["body"], states: States): States {
+  const { scope } = loop;
+  let next = endsOf(scope.walker.node(body, states, scope));
+  for (const jump of scope.jumps.splice(0)) {
+    if (jump.loop < scope.loops) loop.outer.scope.jumps.push(jump);
+    else if (jump.resumes) next = union(next, [jump.state]);
+    else loop.left = union(loop.left, [jump.state]);
   }
-  if (node.type === "ArithmeticFor") {
-    const calculated = (entries: readonly State[], part: "initialize" | "test" | "update") =>
-      step(entries, (cursor) => evaluate(node[part], cursor));
-    states = calculated(calculated(states, "initialize"), "test");
-    return repeat(states, (entries) => calculated(calculated(body(entries), "update"), "test"));
-  }
+  return next;
+}
 
-  let values = state.args;
-  states = step(states, (cursor) => {
-    values = node.wordlist?.flatMap((word) => expandWord(word, cursor)) ?? values;
+function step({ outer, scope }: Loop, states: States, change: (cursor: Cursor) => void): States {
+  return states.map((state) => {
+    const cursor = { state, scope, span: outer.span };
+    change(cursor);
+    return cursor.state;
   });
-  const withValue =
+}
+
+export function walkWhile(node: While, cursor: Cursor): Outcome {
+  const loop = enterLoop(cursor);
+  const { scope } = loop;
+  repeat([cursor.state], (entries) => {
+    const { ok, fail } = scope.walker.node(node.clause, entries, scope);
+    const [taken, skipped] = node.kind === "while" ? [ok, fail] : [fail, ok];
+    loop.left = union(loop.left, skipped);
+    // A body that never runs is judged all the same.
+    return walkBody(loop, node.body, taken.length > 0 ? taken : entries);
+  });
+  return leaveLoop(loop, NO_STATES);
+}
+
+export function walkArithmeticFor(node: ArithmeticFor, cursor: Cursor): Outcome {
+  const loop = enterLoop(cursor);
+  const after = (part: ArithmeticExpression | undefined, states: States) =>
+    step(loop, states, (each) => evaluate(part, each));
+  const first = after(node.test, after(node.initialize, [cursor.state]));
+  const ends = repeat(first, (states) => after(node.test, after(node.update, walkBody(loop, node.body, states))));
+  return leaveLoop(loop, ends);
+}
+
+export function walkFor(node: For | Select, cursor: Cursor): Outcome {
+  const values = node.wordlist?.flatMap((word) => expandWord(word, cursor)) ?? cursor.state.args;
+  const loop = enterLoop(cursor);
+  const roundWith =
     (value: string): Round =>
     (entries) =>
-      body(step(entries, (cursor) => assign(node.name.value, [value], cursor)));
+      walkBody(
+        loop,
+        node.body,
+        step(loop, entries, (each) => assignText(node.name.value, value, each)),
+      );
+  let states: States = [cursor.state];
   // An empty list runs nothing, but the body is judged all the same.
-  if (values.length === 0 || node.type === "Select") return repeat(states, withValue(UNKNOWN));
-  for (const value of values) {
-    if (scope.progress.rounds++ > MAX_WORDS) return repeat(states, withValue(UNKNOWN));
-    states = isKnown(value) ? withValue(value)(states) : repeat(states, withValue(value));
+  if (values.length === 0) {
+    roundWith(UNKNOWN)(states);
+    return { ok: states, fail: states };
   }
-  return union(states, scope.jumps.slice(jumpsBefore));
+  if (node.type === "Select") return leaveLoop(loop, repeat(states, roundWith(UNKNOWN)));
+  for (const value of values) {
+    if (states.length === 0) break;
+    // Loops within loops multiply, so their rounds count for more.
+    loop.scope.progress.rounds += loop.scope.loops;
+    if (loop.scope.progress.rounds > MAX_WORDS) return leaveLoop(loop, repeat(states, roundWith(UNKNOWN)));
+    states = isKnown(value) ? roundWith(value)(states) : repeat(states, roundWith(value));
+  }
+  return leaveLoop(loop, states);
 }
 
 /** Runs a round any number of times: first as things stand, then with all forgotten that rounds change. */
-function repeat(entries: readonly State[], round: Round): readonly State[] {
+function repeat(entries: States, round: Round): States {
   const afterOne = round(entries);
   const covered = (state: State) => entries.some((entry) => merge(entry, state) === entry);
   if (afterOne.every(covered)) return entries;

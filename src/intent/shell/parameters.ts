@@ -1,126 +1,110 @@
 // `$name` and `${name…}`.
 
-import type { ParameterExpansionPart, ParameterOperation, Word } from "unbash";
+import type { ParameterDefaultOperation, ParameterExpansionPart } from "unbash";
 import { isKnown, PLAIN, UNKNOWN } from "../effects.ts";
-import { glob } from "../wildcard.ts";
-import { assign, calculate, nameIn } from "./arithmetic.ts";
-import { BREAK, joined, type Piece, patternOf } from "./fields.ts";
-import { type Cursor, unknown } from "./scope.ts";
+import { assignNamed, calculate, nameIn, numberOf } from "./arithmetic.ts";
+import { joined, type Piece } from "./fields.ts";
+import { type Expand, operate } from "./operators.ts";
+import { type Cursor, mayAbort, perhaps } from "./scope.ts";
+import { isSpread, valueAt } from "./spread.ts";
 import { UNKNOWN_WORDS } from "./state.ts";
-import { isSpread, reveal, valuesOf } from "./variables.ts";
+import { isKeyed, reveal, valuesOf } from "./variables.ts";
 
 export type Parameter = Pick<ParameterExpansionPart, "parameter"> & Partial<ParameterExpansionPart>;
-type Expand = (word: Word) => Piece[];
+
+/** What a parameter selects. `values` is `undefined` if neither the call nor the environment has the variable. */
+type Selection = { name?: string; values: readonly string[] | undefined; all?: "@" | "*"; element?: boolean };
 
 export function expandParameter(part: Parameter, quoted: boolean, cursor: Cursor, expand: Expand): Piece[] {
-  const { operation, prefix } = part;
+  const { operation } = part;
+  const selection = select(part, cursor, expand);
+  const { name, all, values = all ? UNKNOWN_WORDS : [UNKNOWN] } = selection;
   const as = quoted ? "quoted" : "split";
+  if (part.prefix === "#") return [{ text: PLAIN, as }];
+  if (operation?.type === "Default") return withDefault(operation, selection, as, cursor, expand);
+  if (name) reveal(name, cursor);
+  if (!operation || operation.type === "Names") return piecesOf(values, all, as, cursor);
+  const subject = operation.type === "Slice" && all ? listToSlice(name, values, cursor) : values;
+  return piecesOf(operate(operation, subject, all !== undefined, cursor, expand), all, as, cursor);
+}
+
+/** A slice of the arguments counts from `$0`, and one of a lone value may be a slice of its text. */
+function listToSlice(name: string | undefined, values: readonly string[], cursor: Cursor): readonly string[] {
+  if (allIn(name)) return [valuesOf("0", cursor)?.[0] ?? UNKNOWN, ...values];
+  return values.length === 1 ? UNKNOWN_WORDS : values;
+}
+
+const allIn = (text: string | undefined) => (text === "@" || text === "*" ? text : undefined);
+
+function select(part: Parameter, cursor: Cursor, expand: Expand): Selection {
+  const { parameter: name, operation } = part;
   const index = part.index && joined(expand(part.index));
-  const all = index === "@" || index === "*" ? index : /^[@*]$/.exec(part.parameter)?.[0];
-  if (operation?.type === "Names" || (prefix === "!" && index && all)) return piecesOf(UNKNOWN_WORDS, "@", as, cursor);
-
-  const name = prefix === "!" ? nameIn(valuesOf(part.parameter, cursor)?.[0] ?? UNKNOWN, cursor) : part.parameter;
-  const found =
-    name === undefined || (prefix === "!" && index)
-      ? [UNKNOWN]
-      : select(name, all ? undefined : (index ?? "0"), cursor);
-  if (prefix === "#") return [{ text: PLAIN, as }];
-  if (name && !(operation?.type === "Default" && operation.operator.endsWith("+"))) reveal(name, cursor);
-  const values = found ?? (all ? UNKNOWN_WORDS : [UNKNOWN]);
-  if (operation?.type !== "Default")
-    return piecesOf(operation ? operate(operation, values, cursor, expand) : values, all, as, cursor);
-
-  // The operand is expanded even where it is not needed, so that its commands are always judged.
-  const operand = expand(operation.operand).map((piece): Piece => {
-    if (piece === BREAK || piece.as === "quoted") return piece;
-    return { text: piece.text, as };
-  });
-  const chosen = choose(operation.operator, found);
-  if (operation.operator.endsWith("=") && name && chosen !== "value") {
-    assign(name, [chosen === "operand" && !index ? joined(operand) : UNKNOWN], cursor);
-  }
-  if (chosen === "operand") return [{ text: "", as }, ...operand];
-  if (chosen === "either") return piecesOf(eitherOf(values, joined(operand), operation.operator), all, as, cursor);
-  return piecesOf(chosen === "value" ? values : [""], all, as, cursor);
+  const all = allIn(index ?? name);
+  if (operation?.type === "Names" || (part.prefix === "!" && all)) return { values: UNKNOWN_WORDS, all: "@" };
+  const values = all ? valuesOf(name, cursor) : elementOf(name, index, cursor);
+  if (part.prefix !== "!") return { name, values, all, element: index !== undefined };
+  const reference = values?.[0] ?? UNKNOWN;
+  const target = nameIn(reference, cursor);
+  if (target === reference) return { name: target, values: elementOf(target, undefined, cursor) };
+  mayAbort(cursor);
+  return { name: target, values: UNKNOWN_WORDS, all: "@", element: true };
 }
 
-function select(name: string, index: string | undefined, cursor: Cursor): readonly string[] | undefined {
-  const keyed = cursor.state.variables.get(name)?.attribute === "keyed";
-  if (index !== undefined && index !== "0" && !keyed) calculate(index, cursor);
+function elementOf(name: string, index: string | undefined, cursor: Cursor): readonly string[] | undefined {
+  if (index !== undefined && !isKeyed(name, cursor)) calculate(index, cursor);
   const values = valuesOf(name, cursor);
-  if (index === undefined || !values || (index === "0" && values.length < 2)) return values;
-  if (values.every((value) => value === PLAIN)) return [PLAIN];
-  return /^(0|[1-9]\d*)$/.test(index) && !isSpread(values) ? values.slice(Number(index), Number(index) + 1) : [UNKNOWN];
+  if (!values || (index === undefined && values.length < 2)) return values;
+  const number = index === undefined ? 0 : numberOf(index, cursor);
+  if (number === undefined) return [values.length > 0 && values.every((value) => value === PLAIN) ? PLAIN : UNKNOWN];
+  if (number < 0 && (values.length < 2 || isSpread(values))) return [UNKNOWN];
+  const value = valueAt(values, number < 0 ? values.length + number : number);
+  return value === undefined ? [] : [value];
 }
 
-function piecesOf(values: readonly string[], all: string | undefined, as: Piece["as"], cursor: Cursor): Piece[] {
-  if (all === "*" && as === "quoted")
-    return [{ text: values.join((valuesOf("IFS", cursor)?.[0] ?? " ").slice(0, 1)), as }];
+function piecesOf(values: readonly string[], all: Selection["all"], as: Piece["as"], cursor: Cursor): Piece[] {
   if (!all) return [{ text: values[0] ?? "", as }];
-  return values.flatMap((text, index) => (index === 0 ? [{ text, as }] : [BREAK, { text, as }]));
+  const between: Piece = { text: all === "*" ? (valuesOf("IFS", cursor)?.[0] ?? " ").slice(0, 1) : " ", as: "break" };
+  const pieces = values.flatMap((text, index): Piece[] => (index === 0 ? [{ text, as }] : [between, { text, as }]));
+  return all === "*" && as === "quoted" ? [{ text: joined(pieces), as }] : pieces;
 }
 
-function choose(operator: string, values: readonly string[] | undefined): "value" | "operand" | "nothing" | "either" {
-  if (operator.endsWith("?")) return "value";
-  const text = values?.join(" ");
-  if (text && /^\0[\0 ]*$/.test(text)) return "either";
-  const isSet = operator.startsWith(":") ? Boolean(text) : Boolean(values?.length);
-  if (operator.endsWith("+")) return isSet ? "operand" : "nothing";
-  return isSet ? "value" : "operand";
-}
-
-/** `${TOKEN:+set}` is a plain word or nothing, whatever the variable holds. */
-const eitherOf = (values: readonly string[], operand: string, operator: string) =>
-  operator.endsWith("+") && /^\w*$/.test(operand) ? [PLAIN] : values;
-
-/** Trying a pattern at each length takes quadratic time. */
-const MAX_TRIMMED = 1000;
-
-function operate(
-  operation: Exclude<ParameterOperation, { type: "Default" | "Names" }>,
-  values: readonly string[],
+/** The operand is expanded even where it is not needed, so that its commands are always judged. */
+function withDefault(
+  { operator, operand }: ParameterDefaultOperation,
+  selection: Selection,
+  as: Piece["as"],
   cursor: Cursor,
   expand: Expand,
-): readonly string[] {
-  const each = (change: (value: string) => string, ...operands: string[]) =>
-    values.map((value) =>
-      [value, ...operands].every(isKnown) && value.length <= MAX_TRIMMED ? change(value) : UNKNOWN,
-    );
-  switch (operation.type) {
-    case "Remove": {
-      const pattern = patternOf(expand(operation.operand));
-      return each((value) => trim(value, operation.operator, pattern), pattern);
-    }
-    case "Replace": {
-      const [pattern, replacement] = [patternOf(expand(operation.pattern)), joined(expand(operation.replacement))];
-      const literal = /^[^*?[\\#%~]+$/.test(pattern) && !/[&\\]/.test(replacement) && /^\/+$/.test(operation.operator);
-      const method = operation.operator === "/" ? "replace" : "replaceAll";
-      return each((value) => (literal ? value[method](pattern, () => replacement) : UNKNOWN), pattern, replacement);
-    }
-    case "Slice": {
-      for (const bound of [operation.offset, operation.length]) if (bound) calculate(joined(expand(bound)), cursor);
-      return values.length === 1 && values[0] === PLAIN ? values : values.length > 1 ? UNKNOWN_WORDS : [UNKNOWN];
-    }
-    case "CaseModification": {
-      const whole = operation.operator.length === 2 && !(operation.operand && joined(expand(operation.operand)));
-      return each((value) => (whole ? value[operation.operator === "^^" ? "toUpperCase" : "toLowerCase"]() : UNKNOWN));
-    }
-    case "Transform":
-      if (operation.operand.text === "P") unknown(cursor, "a prompt expansion runs the substitutions in a value");
-      return each(() => UNKNOWN);
-    case "Unknown":
-      unknown(cursor, `the expansion ${operation.operator} is not understood`);
-      return [UNKNOWN];
+): Piece[] {
+  const { name, all, values = all ? UNKNOWN_WORDS : [UNKNOWN] } = selection;
+  const alternative = operator.endsWith("+");
+  if (name && !alternative) reveal(name, cursor);
+  const expandOperand = () => {
+    const pieces = expand(operand, as === "quoted").map((piece) => (piece.as === "bare" ? { ...piece, as } : piece));
+    return operator.endsWith("=") ? [{ text: assignDefault(selection, joined(pieces), cursor), as }] : pieces;
+  };
+  const set = operator.endsWith("?") || isSet(selection.values ?? [], operator[0] === ":");
+  if (set === undefined) {
+    perhaps(cursor, expandOperand);
+    return piecesOf(UNKNOWN_WORDS, operand.text.includes("@") ? "@" : all, as, cursor);
   }
+  if (set === alternative) return [{ text: "", as }, ...expandOperand()];
+  const before = cursor.state;
+  expandOperand();
+  cursor.state = before;
+  return piecesOf(values, all, as, cursor);
 }
 
-function trim(value: string, operator: string, pattern: string): string {
-  const matches = glob(pattern);
-  for (let step = 0; step <= value.length; step++) {
-    const length = operator.length === 1 ? step : value.length - step;
-    if (operator[0] === "#" && matches(value.slice(0, length))) return value.slice(length);
-    if (operator[0] === "%" && matches(value.slice(value.length - length)))
-      return value.slice(0, value.length - length);
-  }
-  return value;
+/** `undefined`: it is known only at run time. */
+function isSet(values: readonly string[], notEmpty: boolean): boolean | undefined {
+  const text = values.join("");
+  if (/^(\0|\x02\d+\x02)+$/.test(text)) return undefined;
+  if (!notEmpty || values.length === 0) return values.length > 0;
+  return values.length > 1 && text === "" ? undefined : text !== "";
+}
+
+function assignDefault({ name = "", all, element }: Selection, text: string, cursor: Cursor): string {
+  if (!/^[a-z_]/i.test(name) || all) mayAbort(cursor);
+  else assignNamed(element ? `${name}[0]` : name, text, cursor);
+  return isKnown(text) && !element ? (valueAt(valuesOf(name, cursor) ?? [], 0) ?? text) : UNKNOWN;
 }

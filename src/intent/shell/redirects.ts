@@ -1,9 +1,11 @@
 import type { HereDoc, Redirect, Redirection } from "unbash";
 import { runOf } from "../commands/describe.ts";
-import { PLAIN, UNKNOWN } from "../effects.ts";
+import { type FilePath, isKnown, PLAIN, UNKNOWN } from "../effects.ts";
 import { touch } from "../touch.ts";
-import { assign, nameIn } from "./arithmetic.ts";
-import { type Cursor, spanOf, unknown } from "./scope.ts";
+import { assignNamed } from "./arithmetic.ts";
+import { type Cursor, type Outcome, spanOf, unknown } from "./scope.ts";
+import { type State, union } from "./state.ts";
+import { checkDelimiter } from "./syntax.ts";
 import { launchOf } from "./variables.ts";
 import { expandQuoted, expandText, expandWord } from "./words.ts";
 
@@ -12,6 +14,8 @@ export type Streams = {
   stdin?: string;
   /** What the command prints goes elsewhere, or is mixed with its errors. */
   diverted?: boolean;
+  /** A redirection may fail, and then the command does not run. */
+  mayFail?: boolean;
   redirects: string[];
 };
 
@@ -19,22 +23,43 @@ export type Streams = {
 export function redirect(redirections: readonly Redirection[], cursor: Cursor): Streams {
   const streams: Streams = { redirects: [] };
   for (const node of redirections) {
-    const { descriptor } = node;
-    const named = descriptor?.type === "FileDescriptorVariable" && nameIn(descriptor.name, cursor);
-    if (named) assign(named, [PLAIN], cursor);
-    const number = descriptor ? ("value" in descriptor ? descriptor.value : 10) : node.operator[0] === "<" ? 0 : 1;
-    let input = UNKNOWN;
-    if (node.type === "HereDoc") input = textOf(node, cursor);
-    else if (!node.target) unknown(cursor, "a redirection has no target", "syntax");
-    else if (node.type === "HereString") input = `${expandText(node.target, cursor)}\n`;
-    else for (const word of expandWord(node.target, cursor)) open(word, number, node, streams, cursor);
-    if (number === 0) streams.stdin = input;
-    streams.diverted ||= number === 1 || node.operator === ">&";
+    const descriptor = descriptorOf(node, cursor);
+    const input = follow(node, descriptor, streams, cursor);
+    if (descriptor === 0) streams.stdin = input;
+    streams.diverted ||= descriptor === 1 || node.operator === ">&";
   }
   return streams;
 }
 
-function textOf({ body, delimiter, operator }: HereDoc, cursor: Cursor): string {
+/** The outcome of a command once its redirections are counted. */
+export function redirected({ ok, fail, output }: Outcome, streams: Streams, before: State): Outcome {
+  const printed = streams.diverted || (streams.mayFail && isKnown(output ?? UNKNOWN)) ? undefined : output;
+  return { ok, fail: streams.mayFail ? union(fail, [before]) : fail, output: printed };
+}
+
+/** For `{name}>file` the shell picks a number from 10 up. */
+function descriptorOf({ descriptor, operator }: Redirection, cursor: Cursor): number {
+  if (!descriptor) return operator[0] === "<" ? 0 : 1;
+  if (descriptor.type === "FileDescriptor") return descriptor.value;
+  assignNamed(descriptor.name, PLAIN, cursor);
+  return 10;
+}
+
+/** Gives the text that can be read from the descriptor. */
+function follow(node: Redirection, descriptor: number, streams: Streams, cursor: Cursor): string {
+  if (node.type === "HereDoc") return textOf(node, cursor);
+  if (!node.target) unknown(cursor, "a redirection has no target", "syntax");
+  else if (node.type === "HereString") return `${expandText(node.target, cursor)}\n`;
+  else {
+    streams.mayFail ||= !/^(\/dev\/null|[12])$/.test(node.target.text) || node.operator === "<";
+    for (const word of expandWord(node.target, cursor)) open(word, descriptor, node, streams, cursor);
+  }
+  return UNKNOWN;
+}
+
+function textOf(node: HereDoc, cursor: Cursor): string {
+  checkDelimiter(node, cursor);
+  const { body, delimiter, operator } = node;
   const unescaped = () => body.text.replace(/\\([$`\\])|\\\n/g, "$1");
   const text = delimiter?.quoted ? body.text : body.parts ? expandQuoted(body.parts, cursor) : unescaped();
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
@@ -42,23 +67,28 @@ function textOf({ body, delimiter, operator }: HereDoc, cursor: Cursor): string 
 
 function open(word: string, descriptor: number, node: Redirect, streams: Streams, cursor: Cursor): void {
   const { operator } = node;
-  const { trace, passive } = cursor.scope;
-  const span = spanOf(cursor.scope, node);
   if (operator === "<&" || (operator === ">&" && /^([\d\x01]+-?|-)$/.test(word))) {
     // `/dev/stdout` opens again, for writing, whatever file is put there.
     if (descriptor !== 0 && /^[03-9]/.test(word) && operator === "<&")
       unknown(cursor, "an input becomes an output", "path");
-    return;
+  } else if (/^\/dev\/(tcp|udp)\//.test(word)) {
+    const run = runOf([word], word, launchOf(cursor));
+    cursor.scope.trace.effects.push({ ...run, span: spanOf(cursor.scope, node), risks: ["network", "publishes"] });
+  } else {
+    // Bash expands the target of `>&` a second time.
+    if (operator === ">&" && /[$`~*?[\\'"]/.test(word)) unknown(cursor, "the target of >& is expanded twice");
+    const absolute = openFile(word, descriptor, node, cursor)?.absolute ?? word;
+    streams.redirects.push(`${operator} ${word}`);
+    if (absolute !== word) streams.redirects.push(`${operator} ${absolute}`);
   }
-  if (/^\/dev\/(tcp|udp)\//.test(word)) {
-    trace.effects.push({ ...runOf([word], word, launchOf(cursor)), span, risks: ["network", "publishes"] });
-    return;
-  }
+}
+
+function openFile(word: string, descriptor: number, node: Redirect, cursor: Cursor): FilePath | undefined {
+  const { operator } = node;
+  const { trace, passive } = cursor.scope;
+  const span = spanOf(cursor.scope, node);
   const reads = operator[0] === "<";
   const writes = operator !== "<" || descriptor === 1 || descriptor === 2 || descriptor > 9;
   const read = reads ? touch(trace, cursor.state.cwd, word, { kind: "read", span, passive }) : undefined;
-  const written = writes
-    ? touch(trace, cursor.state.cwd, word, { kind: "write", by: "redirect", span, passive })
-    : read;
-  for (const target of new Set([word, written?.absolute ?? word])) streams.redirects.push(`${operator} ${target}`);
+  return writes ? touch(trace, cursor.state.cwd, word, { kind: "write", by: "redirect", span, passive }) : read;
 }

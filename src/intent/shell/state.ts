@@ -9,12 +9,16 @@ export type Variable = {
   exported?: boolean;
   /** The user's own shell prefix set it. */
   own?: boolean;
-  /** `integer`: assigning evaluates arithmetic. `keyed`: an associative array. `opaque`: assigning gives another value. */
-  attribute?: "integer" | "keyed" | "opaque";
+  /** It hides another until its function returns. */
+  local?: boolean;
+  /** It is or may be an array. */
+  array?: boolean;
+  /** What assigning does, other than store the value. `keyed`: an associative array. `unsure`: any of these. */
+  attribute?: "integer" | "keyed" | "cased" | "readonly" | "unsure";
 };
 
-/** `inCall`: its offsets point into the call's own text. */
-export type Definition = { node: FunctionNode; inCall: boolean; judgeAlone(): void };
+/** `inCall`: its source is the call's own text. */
+export type Definition = { node: FunctionNode; source: string; inCall: boolean; judgeAlone(): void };
 
 export type State = Readonly<{
   cwd: string | undefined;
@@ -28,14 +32,20 @@ export type State = Readonly<{
   /** `undefined`: it depends on a branch. */
   functions: ReadonlyMap<string, Definition | undefined>;
   aliases: ReadonlyMap<string, string | undefined>;
-  /** Of `set -o` and `shopt`, and `sourced` once code that we have not seen has run in this shell. */
+  /**
+   * Those of `set -o` and `shopt` that are or may be on. `unsure`: they depend on a branch.
+   * `sourced`: code that we have not seen has run in this shell.
+   */
   options: ReadonlySet<string>;
 }>;
+
+export type States = readonly State[];
 
 /** Any number of words. */
 export const UNKNOWN_WORDS: readonly string[] = [UNKNOWN, UNKNOWN];
 
 const NONE = new Map<never, never>();
+const NO_OPTIONS = new Set<never>();
 
 export function newState(cwd: string | undefined): State {
   return {
@@ -46,7 +56,7 @@ export function newState(cwd: string | undefined): State {
     args: [],
     functions: NONE,
     aliases: NONE,
-    options: new Set(),
+    options: NO_OPTIONS,
   };
 }
 
@@ -63,8 +73,11 @@ export function withOption(state: State, name: string, on: boolean): State {
 const MAX_STATES = 8;
 
 /** All of the states, or fewer and vaguer ones that cover them. */
-export function union(...lists: (readonly State[])[]): readonly State[] {
-  const states = [...new Set(lists.flat())];
+export function union(a: States, b: States): States {
+  if (a === b || b.length === 0) return a;
+  if (a.length === 0 && b.length <= MAX_STATES) return b;
+  if (b.length === 1 && a.includes(b[0] as State)) return a;
+  const states = [...new Set([...a, ...b])];
   if (states.length <= MAX_STATES) return states;
   const byFolder = [...Map.groupBy(states, ({ cwd }) => cwd).values()].map((group) => group.reduce(merge));
   return byFolder.length <= MAX_STATES ? byFolder : [byFolder.reduce(merge)];
@@ -81,9 +94,18 @@ export function merge(a: State, b: State): State {
     args: mergeValues(a.args, b.args),
     functions: mergeMaps(a.functions, b.functions, (x, y) => (x?.node === y?.node ? x : undefined)),
     aliases: mergeMaps(a.aliases, b.aliases, (x, y) => (x === y ? x : undefined)),
-    options: [...b.options].every((name) => a.options.has(name)) ? a.options : new Set([...a.options, ...b.options]),
+    options: mergeOptions(a.options, b.options),
   };
   return (Object.keys(a) as (keyof State)[]).every((key) => merged[key] === a[key]) ? a : merged;
+}
+
+/** Taking these as on where they may be off is the careful reading. */
+const SAFE_TO_ASSUME = ["sourced", "xtrace", "unsure"];
+
+function mergeOptions(a: State["options"], b: State["options"]): State["options"] {
+  const differing = [...a, ...b].filter((name) => a.has(name) !== b.has(name));
+  if (differing.some((name) => !SAFE_TO_ASSUME.includes(name))) differing.push("unsure");
+  return differing.every((name) => a.has(name)) ? a : new Set([...a, ...differing]);
 }
 
 const sameList = <Item>(a: readonly Item[], b: readonly Item[]) =>
@@ -95,38 +117,31 @@ function mergeMaps<Value>(
   mergeEntry: (x: Value | undefined, y: Value | undefined) => Value,
 ): ReadonlyMap<string, Value> {
   if (a === b) return a;
-  let merged: Map<string, Value> | undefined;
-  for (const key of new Set([...a.keys(), ...b.keys()])) {
-    if (a.has(key) && b.has(key) && a.get(key) === b.get(key)) continue;
-    const value = mergeEntry(a.get(key), b.get(key));
-    if (a.has(key) && value === a.get(key)) continue;
-    merged ??= new Map(a);
-    merged.set(key, value);
-  }
-  return merged ?? a;
+  const changes = [...new Set([...a.keys(), ...b.keys()])]
+    .filter((key) => a.get(key) !== b.get(key) || a.has(key) !== b.has(key))
+    .map((key) => [key, mergeEntry(a.get(key), b.get(key))] as const)
+    .filter(([key, value]) => !a.has(key) || value !== a.get(key));
+  return changes.length > 0 ? new Map([...a, ...changes]) : a;
 }
 
-function mergeVariables(a: Variable | undefined, b: Variable | undefined): Variable {
-  const values = a && b ? mergeValues(a.values, b.values) : forget((a ?? b)?.values ?? []);
-  const exported = a?.exported || b?.exported;
-  const attribute = b?.attribute === "integer" ? b.attribute : (a?.attribute ?? b?.attribute);
-  return a && values === a.values && !exported === !a.exported && attribute === a.attribute
-    ? a
-    : { values, exported, attribute };
+/** Whatever the environment holds, or nothing. */
+const INHERITED: Variable = { values: UNKNOWN_WORDS };
+const FLAGS = ["exported", "local", "array"] as const;
+
+function mergeVariables(a = INHERITED, b = INHERITED): Variable {
+  const values = mergeValues(a.values, b.values);
+  const attribute = a.attribute === b.attribute ? a.attribute : "unsure";
+  const added = FLAGS.filter((flag) => b[flag] && !a[flag]);
+  if (values === a.values && attribute === a.attribute && added.length === 0) return a;
+  return { ...a, ...Object.fromEntries(added.map((flag) => [flag, true])), values, attribute, own: a.own && b.own };
 }
 
 const NUMBER = /^[\d\x01]+$/;
-const SOME_NUMBER: readonly string[] = [PLAIN];
-const SOME_WORD: readonly string[] = [UNKNOWN];
-
-function mergeValues(a: readonly string[], b: readonly string[]): readonly string[] {
-  if (sameList(a, b)) return a;
-  const vaguer = forget([...a, ...b], Math.max(a.length, b.length));
-  return sameList(a, vaguer) ? a : vaguer;
-}
 
 /** Counters stay numbers, so that arithmetic on them is still known to run nothing. */
-function forget(values: readonly string[], length = values.length): readonly string[] {
-  if (length > 1) return UNKNOWN_WORDS;
-  return values.every((value) => NUMBER.test(value)) ? SOME_NUMBER : SOME_WORD;
+function mergeValues(a: readonly string[], b: readonly string[]): readonly string[] {
+  if (sameList(a, b)) return a;
+  const single = a.length === 1 && b.length === 1;
+  const vaguer = single ? [[...a, ...b].every((value) => NUMBER.test(value)) ? PLAIN : UNKNOWN] : UNKNOWN_WORDS;
+  return sameList(a, vaguer) ? a : vaguer;
 }

@@ -25,7 +25,7 @@ export const expandText = (word: Word, cursor: Cursor, assigned = false): string
   word.parts || word.text.includes("~") ? joined(piecesOf(word, cursor, assigned)) : word.value;
 
 export const expandQuoted = (parts: readonly WordPart[], cursor: Cursor): string =>
-  joined(parts.flatMap((part) => expandPart(part, true, cursor)));
+  joined(expandParts(parts, true, cursor));
 
 function expandBraced(word: Word, cursor: Cursor): readonly string[] {
   const texts = expandBraces(word.parts ?? []);
@@ -46,11 +46,13 @@ function expandBraced(word: Word, cursor: Cursor): readonly string[] {
 }
 
 function piecesOf(word: Word, cursor: Cursor, assigned = false): Piece[] {
-  const parts = word.parts ?? [{ ...word, type: "Literal", text: word.text, value: word.value } as const];
+  const parts = partsOf(word);
+  if (!word.text.includes("~")) return expandParts(parts, false, cursor);
   // Bash expands a tilde after `=` and `:` in anything that looks like an assignment, such as `of=~/file`.
   const tilde = assigned ? TILDE_IN_VALUE : /^[a-z_]\w*=/i.test(word.text) ? TILDE_IN_ASSIGNMENT : TILDE;
   return parts.flatMap((part, index) => {
-    if (part.type !== "Literal" || !part.text.includes("~")) return expandPart(part, false, cursor);
+    if (part.type !== "Literal") return expandPart(part, false, cursor);
+    // A quote stands in for the parts around, so that the pattern sees that they are there.
     const [before, after] = [index === 0 ? "" : "'", index === parts.length - 1 ? "" : "'"];
     const texts = `${before}${part.text}${after}`.split(tilde);
     return texts.flatMap((text, at): Piece[] => {
@@ -58,6 +60,14 @@ function piecesOf(word: Word, cursor: Cursor, assigned = false): Piece[] {
       return literal(text.slice(at === 0 ? before.length : 0, at === texts.length - 1 && after ? -1 : undefined));
     });
   });
+}
+
+const partsOf = ({ parts, text, value, pos, end }: Word): readonly WordPart[] =>
+  parts ?? [{ type: "Literal", text, value, pos, end }];
+
+function expandParts(parts: readonly WordPart[], quoted: boolean, cursor: Cursor): Piece[] {
+  if (parts.length === 1) return expandPart(parts[0] as WordPart, quoted, cursor);
+  return parts.flatMap((part) => expandPart(part, quoted, cursor));
 }
 
 const TILDE = /^~([\w.+-]*)(?=\/|$)/;
@@ -80,55 +90,76 @@ function literal(text: string): Piece[] {
 }
 
 function expandPart(part: WordPart, quoted: boolean, cursor: Cursor): Piece[] {
-  const as = quoted ? "quoted" : "split";
-  const inside = (parts: readonly WordPart[]) => parts.flatMap((each) => expandPart(each, quoted, cursor));
   switch (part.type) {
     case "Literal":
       return quoted ? [{ text: part.value, as: "quoted" }] : literal(part.text);
     case "Glob":
-      return part.parts ? [...literal("["), ...inside(part.parts), ...literal("]")] : literal(part.text);
     case "BraceExpansion":
-      return part.parts ? [...literal("{"), ...inside(part.parts), ...literal("}")] : literal(part.text);
-    case "ExtendedGlob":
-      inside(part.parts ?? []);
-      return [{ text: UNKNOWN, as }];
-    case "SingleQuoted":
-      return [{ text: part.value, as: "quoted" }];
-    case "AnsiCQuoted":
-      return [{ text: part.value.replace(/\0.*/s, "").replace(/[\x01\x02]/g, UNKNOWN), as: "quoted" }];
+      return bracketed(part, quoted, cursor);
     case "DoubleQuoted":
     case "LocaleString":
-      return part.parts.length === 0
-        ? [{ text: "", as: "quoted" }]
-        : part.parts.flatMap((each) => expandPart(each, true, cursor));
+      return part.parts.length === 0 ? [{ text: "", as: "quoted" }] : expandParts(part.parts, true, cursor);
     case "SimpleExpansion":
       return parameter({ parameter: part.text.slice(1).replaceAll("\\\n", "") }, quoted, cursor);
     case "ParameterExpansion":
       return parameter(part, quoted, cursor);
     case "CommandExpansion":
-      return [{ text: substitute(part, cursor), as }];
+      return [{ text: substitute(part, cursor), as: quoted ? "quoted" : "split" }];
+    case "ExtendedGlob":
+      return extendedGlob(part, cursor);
+    default:
+      return [{ text: wholeText(part, cursor), as: "quoted" }];
+  }
+}
+
+type Part<Type> = Extract<WordPart, { type: Type }>;
+
+function bracketed({ parts, text }: Part<"Glob" | "BraceExpansion">, quoted: boolean, cursor: Cursor): Piece[] {
+  if (!parts) return quoted ? [{ text, as: "quoted" }] : literal(text);
+  return [...literal(text.slice(0, 1)), ...expandParts(parts, quoted, cursor), ...literal(text.slice(-1))];
+}
+
+function extendedGlob({ parts = [], pattern }: Part<"ExtendedGlob">, cursor: Cursor): Piece[] {
+  expandParts(parts, false, cursor);
+  if (/e[^\w|.*-]|\+\w/.test(pattern)) unknown(cursor, "to zsh this glob has a qualifier that runs code");
+  return [{ text: UNKNOWN, as: "split" }];
+}
+
+/** The parts that are never split. */
+function wholeText(
+  part: Part<`${"Single" | "AnsiC"}Quoted` | "ProcessSubstitution" | "ArithmeticExpansion">,
+  cursor: Cursor,
+) {
+  switch (part.type) {
+    case "SingleQuoted":
+      return part.value;
+    case "AnsiCQuoted":
+      return part.value.replace(/\0.*/s, "").replace(/[\x01\x02]/g, UNKNOWN);
     case "ProcessSubstitution":
       substitute(part, cursor);
-      return [{ text: "/dev/fd/63", as: "quoted" }];
+      return "/dev/fd/63";
     case "ArithmeticExpansion":
       evaluate(part.expression, cursor);
-      return [{ text: PLAIN, as: "quoted" }];
+      return PLAIN;
   }
 }
 
 function parameter(part: Parameter, quoted: boolean, cursor: Cursor): Piece[] {
-  return expandParameter(part, quoted, cursor, (word) => {
-    const { scope } = cursor;
-    if (scope.depth > MAX_NESTING) exceed(TOO_DEEP);
-    cursor.scope = { ...scope, depth: scope.depth + 1 };
-    const pieces = piecesOf(word, cursor);
-    cursor.scope = scope;
-    // Inside double quotes, single quotes in an operand need not quote.
-    if (quoted && word.parts?.some(({ type, text }) => type === "SingleQuoted" && /\$[({]|`/.test(text))) {
-      calculate(word.value, cursor);
-    }
+  return expandParameter(part, quoted, cursor, (word, inQuotes) => {
+    const { progress } = cursor.scope;
+    if (progress.depth++ > MAX_NESTING) exceed(TOO_DEEP);
+    const pieces = inQuotes ? partsOf(word).flatMap((each) => inQuotedOperand(each, cursor)) : piecesOf(word, cursor);
+    progress.depth--;
     return pieces;
   });
+}
+
+/** In `"${name:-operand}"`, single quotes and most backslashes are plain text. */
+function inQuotedOperand(part: WordPart, cursor: Cursor): Piece[] {
+  if (part.type === "Literal") return [{ text: part.text.replace(/\\([$`"\\}])|\\\n/g, "$1"), as: "quoted" }];
+  if (part.type !== "SingleQuoted" && part.type !== "AnsiCQuoted") return expandPart(part, true, cursor);
+  if (/\$[({]|`/.test(part.value)) calculate(part.value, cursor);
+  return [{ text: /[$`"\\]/.test(part.text) ? UNKNOWN : part.text, as: "quoted" }];
 }
 
 function substitute({ script, text }: { script: ParsedScript | undefined; text: string }, cursor: Cursor): string {
@@ -136,7 +167,7 @@ function substitute({ script, text }: { script: ParsedScript | undefined; text: 
     unknown(cursor, "a substitution could not be read", "syntax");
     return UNKNOWN;
   }
-  const scope = script.source === undefined ? cursor.scope : within(cursor);
+  const scope = script.source === undefined ? cursor.scope : { ...within(cursor), source: script.source };
   // `${ command; }` runs in the present shell.
   if (text.startsWith("${")) unknown(cursor, "a substitution in braces can change the shell");
   const output = scope.walker.subshell(script, cursor.state, scope);

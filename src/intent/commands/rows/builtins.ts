@@ -1,6 +1,7 @@
 // The shell's builtins. What they do to the shell itself is in `shell/builtins.ts`.
 
 import { isKnown, UNKNOWN } from "../../effects.ts";
+import { isSpread, joinWords } from "../../shell/spread.ts";
 import type { Args, Does, Row } from "../row.ts";
 
 export const FILE_TEST = /^-[abcdefgGhkLNOprsSuwx]$/;
@@ -112,6 +113,13 @@ export const BUILTIN_ROWS: Row[] = [
     examples: { "exec cat notes.txt": ["run cat notes.txt", "read notes.txt"], "exec $x": ["unknown command"] },
   },
   {
+    // These are zsh's, which is the shell of some terminal tools.
+    names: "noglob nocorrect repeat",
+    raw: true,
+    effects: ({ program, operands }, does) => does.start(operands.slice(program === "repeat" ? 1 : 0)),
+    examples: { "noglob cat a": ["run cat a", "read a"], "repeat 2 cat a": ["run cat a", "read a"] },
+  },
+  {
     names: "source .",
     raw: true,
     effects({ operands }, does) {
@@ -164,7 +172,7 @@ export const BUILTIN_ROWS: Row[] = [
     effects({ operands }, does) {
       const first = operands.findIndex((word) => !/^-[neE]+$/.test(word));
       const flags = operands.slice(0, first < 0 ? undefined : first).join("");
-      const text = first < 0 ? "" : operands.slice(first).join(" ");
+      const text = first < 0 ? "" : joinWords(operands.slice(first), " ");
       // Whether a backslash is an escape depends on the shell.
       does.prints(text.includes("\\") ? UNKNOWN : flags.includes("n") ? text : `${text}\n`);
     },
@@ -176,7 +184,11 @@ export const BUILTIN_ROWS: Row[] = [
     stopAtOperand: true,
     effects(args, does) {
       const [format = "", ...values] = args.operands;
-      const simple = !args.has("-v") && /^([^%\\]|%s|\\n)*$/.test(format) && format.length < 200;
+      const simple =
+        !args.has("-v") &&
+        /^([^%\\]|%s|\\n)*$/.test(format) &&
+        format.length < 200 &&
+        !(values.length > 1 && isSpread(values));
       const slots = format.split("%s");
       const rounds = slots.length === 1 ? 1 : Math.max(1, Math.ceil(values.length / (slots.length - 1)));
       let next = 0;

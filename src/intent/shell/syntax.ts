@@ -1,0 +1,52 @@
+// From text to a tree, and what the parser lets pass although the shell would read it otherwise or not at all.
+
+import { type Command, type HereDoc, type ParsedScript, parse } from "unbash";
+import { exceed, MAX_NESTING, TOO_DEEP } from "../limits.ts";
+import { type Cursor, type Scope, spanOf, unknown } from "./scope.ts";
+
+/** The parser is slow on very deep input, so the plainest kind is refused before it starts. */
+export function parseWithinLimits(text: string): ParsedScript {
+  if (text.length > 2 * MAX_NESTING) {
+    let depth = 0;
+    for (const [mark] of text.matchAll(/\$[({]|[)}]/g)) {
+      depth = Math.max(0, depth + (mark.length === 2 ? 1 : -1));
+      if (depth > MAX_NESTING) exceed(TOO_DEEP);
+    }
+  }
+  return parse(text);
+}
+
+export function checkScript(script: ParsedScript, scope: Scope): void {
+  const error = script.errors?.[0];
+  if (!error) return;
+  if (/^maximum .*(depth|nest)/.test(error.message)) exceed(TOO_DEEP);
+  unknown({ scope, span: spanOf(scope, script) }, error.message, "syntax");
+}
+
+const OPENING = /(?:[ \t]|\\\n)*\(/y;
+
+/** The parser drops a `(` that follows a command's name, as in `print(1`. */
+export function checkCommand({ name }: Command, cursor: Cursor): void {
+  if (!name) return;
+  OPENING.lastIndex = name.end;
+  if (OPENING.test(cursor.scope.source)) unknown(cursor, "unexpected token '('", "syntax");
+  if (name.text[0] === "=") unknown(cursor, `${name.text}: zsh takes this for a program's path`);
+}
+
+const PLAIN_DELIMITER = /^(?:[^'"`$\\()[]|\\.|'[^'\n]*'|"[^"`$\\\n]*")+$/;
+
+/** With any other delimiter, the parser and bash can disagree on where the text ends. */
+export function checkDelimiter({ delimiter }: HereDoc, cursor: Cursor): void {
+  if (!PLAIN_DELIMITER.test(delimiter?.text ?? "")) unknown(cursor, "a here-document has an odd delimiter", "syntax");
+}
+
+/** To dash, `((a))` is a subshell, `&> file a` starts `a`, `[[` is a program and `$'\'` is a whole word. */
+const READ_OTHERWISE_BY_DASH =
+  /(?<!\$)\(\(|&>>?[ \t]*[^\s;&|)]+[ \t]+[^\s;&|)#]|\[\[\s[^\]]{0,999}(\|\||[<>(])|\$'[^']{0,999}\\'/;
+
+export function checkDialect(text: string, cursor: Pick<Cursor, "scope" | "span">): void {
+  const shell = cursor.scope.via.at(-1) ?? "";
+  if (/^(sh|dash|ash)$/.test(shell) && READ_OTHERWISE_BY_DASH.test(text)) {
+    unknown(cursor, `${shell} may read this script otherwise than bash`);
+  }
+}
