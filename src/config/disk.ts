@@ -11,7 +11,7 @@ import {
   type Stats,
   statSync,
 } from "node:fs";
-import type { Disk, Entry, EntryKind } from "../intent/host.ts";
+import { type Disk, type Entry, type EntryKind, UNLISTABLE } from "../intent/host.ts";
 import { IF_THERE, isSameState, isSettled } from "./watch.ts";
 
 const SMALL_FILE = 1_000_000;
@@ -40,7 +40,7 @@ let keptEntries = 0;
 const listing = orNothing((folder) => {
   const stats = statSync(folder, IF_THERE);
   const known = listings.get(folder);
-  if (!stats?.isDirectory()) return undefined;
+  if (!stats?.isDirectory()) return [];
   if (known && isSameState(known.stats, stats)) return known.entries;
   const entries = readdirSync(folder, { withFileTypes: true }).map((entry) => ({
     name: entry.name,
@@ -66,7 +66,7 @@ export const disk: Disk = {
   // Asking first is quicker than the exception for a missing path.
   real: orNothing((path) => (existsSync(path) ? realpathSync.native(path) : undefined)),
   link: orNothing((path) => (lstatSync(path, IF_THERE)?.isSymbolicLink() ? readlinkSync(path) : undefined)),
-  list: (folder) => listing(folder) ?? [],
+  list: (folder) => listing(folder) ?? UNLISTABLE,
   read: orNothing((path) => {
     const stats = statSync(path, IF_THERE);
     return stats?.isFile() && stats.size <= SMALL_FILE ? readFileSync(path, "utf8") : undefined;

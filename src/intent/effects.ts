@@ -135,6 +135,8 @@ export type Sweep = {
   namesFrom?: string;
   /** The names become another command's arguments, whole or split at white space. */
   passed?: "whole" | "split";
+  /** The call has written before, so a folder that cannot be listed now may be open by then. */
+  afterWrites?: boolean;
   /** The folder of the command that gets them. */
   passedIn?: string;
   /** A folder that passes `only` is taken with all that is in it. */

@@ -3,6 +3,9 @@ import type { Flavour } from "./paths.ts";
 export type EntryKind = "file" | "folder" | "link" | "other";
 export type Entry = { name: string; kind: EntryKind };
 
+/** What `list` gives for a folder that is there but cannot be read. */
+export const UNLISTABLE: readonly Entry[] = [];
+
 /** The engine's only view of the file system. No method throws: what cannot be had is `undefined` or empty. */
 export type Disk = {
   /** What is at a path, without following a final link. */

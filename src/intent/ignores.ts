@@ -7,7 +7,11 @@ import { rememberedByText } from "./memo.ts";
 /** One ignore file. `prefix` leads from its folder to the present one. */
 type Layer = { file: string; rules: Ignore; prefix: string };
 
-export type Ignores = { files: readonly string[]; layers: Layer[]; inRepository: boolean };
+/** `distrusted`: a file cannot be read here as its program reads it, so nothing counts as ignored or hidden. */
+export type Ignores = { files: readonly string[]; layers: Layer[]; inRepository: boolean; distrusted?: boolean };
+
+/** rg expands braces and stops at invalid text, while git does neither. */
+const READ_DIFFERENTLY = /^!.*\{|\ufffd/m;
 
 const rulesIn = rememberedByText((text) => ignore({ ignorecase: false, allowRelativePaths: true }).add(text), 256);
 
@@ -33,11 +37,18 @@ function withOwnFiles(host: Host, above: Ignores, folder: string, has: (name: st
   const isRoot = has(".git");
   const inRepository = above.inRepository || isRoot;
   const layers = above.layers.filter(({ file }) => !isRoot || file !== ".gitignore");
-  for (const file of files) {
-    const text = has(file) && (inRepository || file !== ".gitignore") && host.disk.read(`${folder}/${file}`);
-    if (text) layers.unshift({ file, prefix: "", rules: rulesIn(text) });
+  let { distrusted } = above;
+  for (const file of files.filter((each) => has(each) && (inRepository || each !== ".gitignore"))) {
+    const text = host.disk.link(`${folder}/${file}`) ? undefined : host.disk.read(`${folder}/${file}`);
+    if (text === undefined || READ_DIFFERENTLY.test(text)) distrusted = true;
+    else layers.unshift({ file, prefix: "", rules: rulesIn(text) });
   }
-  return { files, inRepository, layers: layers.sort((a, b) => files.indexOf(b.file) - files.indexOf(a.file)) };
+  return {
+    files,
+    inRepository,
+    distrusted,
+    layers: layers.sort((a, b) => files.indexOf(b.file) - files.indexOf(a.file)),
+  };
 }
 
 /** A folder that is entered although a file ignores it is not emptied by that file. */

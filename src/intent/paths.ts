@@ -78,8 +78,9 @@ export function kindOf(host: Host, path: string): EntryKind | undefined {
 }
 
 const MAX_LINKS = 40;
+const LONG_PATH = 256;
 /** No system opens a longer path. */
-const MAX_PATH = 8192;
+export const MAX_PATH = 8192;
 
 /** Where a path really is, or would be if it were created: dangling links are followed too. */
 export function realPath({ disk, flavour }: Pick<Host, "disk" | "flavour">, start: string): string {
@@ -90,6 +91,13 @@ export function realPath({ disk, flavour }: Pick<Host, "disk" | "flavour">, star
     if (real) return real;
     const parent = path.dirname(current);
     if (parent === current) return current;
+    // Nothing exists below a missing folder, so a long path is halved instead of being tried name by name.
+    const half =
+      current.length > LONG_PATH ? current.slice(0, current.lastIndexOf(path.sep, current.length / 2) + 1) : "";
+    if (half && !disk.real(half)) {
+      const whole = path.join(follow(half), current.slice(half.length));
+      return current.includes("..", half.length) ? follow(whole) : whole;
+    }
     const folder = follow(parent);
     const entry = path.join(folder, path.basename(current));
     const target = disk.link(entry);

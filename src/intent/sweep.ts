@@ -1,7 +1,7 @@
 // The files that a sweep reaches.
 
 import type { FilePath, NameTest, Sweep } from "./effects.ts";
-import type { Entry, Host } from "./host.ts";
+import { type Entry, type Host, UNLISTABLE } from "./host.ts";
 import { descend, type Ignores, ignoresAbove, ignoresIn, isIgnored } from "./ignores.ts";
 import { MAX_SWEEP_ENTRIES } from "./limits.ts";
 import { realPath } from "./paths.ts";
@@ -57,13 +57,24 @@ export function sweepFiles(
   const whole = sweep.wholeFolders === true && (only?.(itself, "") ?? true);
   const ignores = ignoresAbove(host, start, sweep.ignoreFiles ?? []);
   const pending = [{ real: under(host, start, ""), relative: "", depth: 1, ignores, whole }];
-  const walk: Walk = { host, root, sweep, visit, only, prune, always, pending, entered: new Set([start]) };
+  const walk: Walk = {
+    host,
+    root,
+    sweep,
+    visit,
+    only,
+    prune,
+    always,
+    pending,
+    entered: new Set([`${whole} ${start}`]),
+  };
 
   let budget = MAX_SWEEP_ENTRIES;
   for (let folder = pending.pop(); folder; folder = pending.pop()) {
     const entries = host.disk.list(folder.real);
     budget -= entries.length;
     if (budget < 0) return `${root.written}: it holds more than ${MAX_SWEEP_ENTRIES} entries`;
+    if (entries === UNLISTABLE && sweep.afterWrites) walk.doubt ??= `${root.written}: a folder in it cannot be listed`;
     folder.ignores = ignoresIn(host, folder.ignores, folder.real, entries);
     const narrowed = sieve && !(sweep.passed && ODD_NAME.test(folder.relative));
     for (const entry of narrowed ? sifted(entries, folder.real, sieve) : entries) meet(entry, folder, walk);
@@ -89,17 +100,20 @@ function sifted(entries: readonly Entry[], folder: string, { key, keeps }: Sieve
 function meet(found: Entry, folder: Folder, walk: Walk): void {
   const { host, sweep } = walk;
   const relative = folder.relative + found.name;
-  const followed = found.kind === "link" && sweep.followLinks;
+  const followed = found.kind === "link" && (sweep.followLinks || sweep.wholeFolders);
+  // Its bytes are lost in decoding, so the disk cannot be asked about it.
+  if (found.kind !== "file" && found.name.includes("\ufffd")) walk.doubt ??= `${relative}: its name is not valid text`;
   const real = followed ? realPath(host, folder.real + found.name) : folder.real + found.name;
   const entry = followed ? { name: found.name, kind: host.disk.kind(real) ?? "other" } : found;
   if (!folder.whole && isSkipped(entry, relative, folder.ignores, walk)) return;
-  const taken = folder.whole || (walk.only?.(entry, relative) ?? true);
+  const taken = folder.whole || (walk.only?.(sweep.followLinks ? entry : found, relative) ?? true);
+  if (followed && !sweep.followLinks && !taken) return;
   if (entry.kind === "folder") enter(entry, real, taken && sweep.wholeFolders === true, folder, walk);
   else if (taken) take(entry, relative, real, walk);
 }
 
 function isSkipped(entry: Entry, relative: string, ignores: Ignores, { always, sweep }: Walk): boolean {
-  if (always?.(entry, relative)) return false;
+  if (ignores.distrusted || always?.(entry, relative)) return false;
   return isIgnored(ignores, entry) ?? (sweep.skipHidden === true && entry.name[0] === ".");
 }
 
@@ -107,7 +121,7 @@ function enter(entry: Entry, real: string, whole: boolean, parent: Folder, walk:
   const { host, sweep, entered } = walk;
   const relative = parent.relative + entry.name;
   if (!whole && (parent.depth >= (sweep.maxDepth ?? Number.POSITIVE_INFINITY) || walk.prune?.(entry, relative))) return;
-  if (sweep.followLinks && entered.size === entered.add(real).size) return;
+  if ((sweep.followLinks || sweep.wholeFolders) && entered.size === entered.add(`${whole} ${real}`).size) return;
   const ignores = descend(parent.ignores, entry.name);
   walk.pending.push({ real: under(host, real, ""), relative: `${relative}/`, depth: parent.depth + 1, ignores, whole });
 }

@@ -12,9 +12,9 @@ import {
   type Unknown,
 } from "./effects.ts";
 import { expandGlob } from "./glob.ts";
-import type { EntryKind, Host } from "./host.ts";
-import { contains, locate } from "./paths.ts";
-import { kindAt, namesIn, noteWrite, type Trace } from "./trace.ts";
+import type { EntryKind } from "./host.ts";
+import { below, contains, locate, realPath } from "./paths.ts";
+import { changeIgnoreFiles, ignoringNothing, isCopy, kindAt, namesIn, noteWrite, spend, type Trace } from "./trace.ts";
 import { escapeGlob } from "./wildcard.ts";
 
 /** A touch without its path. */
@@ -52,29 +52,51 @@ function unknownPath(trace: Trace, word: string, access: Access, why = "it is kn
   const { kind, span, run, guessed, passive } = access;
   const effect: Unknown = { kind: "unknown", of: "path", why: `${shown(word)}: ${why}`, word, access: kind };
   trace.effects.push({ ...effect, span, run, guessed: guessed || passive });
-  if (kind === "write") trace.ignoreFilesChanged = true;
+  if (kind === "write") changeIgnoreFiles(trace, false);
 }
 
 function touchPath(trace: Trace, path: FilePath, access: Access): FilePath {
-  const { host } = trace;
-  const throughNewLink = access.kind !== "list" && trace.madeLinks.some((link) => passesThrough(host, link, path));
-  if (throughNewLink || PER_PROCESS.test(path.absolute)) {
+  const { kind, span, run, by, guessed, passive, makes } = access;
+  const sweep = access.sweep && sweepAt(trace, path, access.sweep);
+  if (PER_PROCESS.test(path.absolute) || (kind !== "list" && meetsNewLink(trace, path, sweep))) {
     unknownPath(trace, path.written, access, "it leads through a link that cannot be followed beforehand");
   }
-  const sweep = access.sweep && sweepAt(trace, path, access.sweep);
-  const { kind, span, run, by, guessed, passive, makes } = access;
   trace.effects.push({ kind, path, sweep, span, run, by, guessed, passive });
   if (kind === "write" && !guessed) noteWrite(trace, path, makes);
+  if (sweep?.namesFrom) noteCopy(trace, path, realPath(trace.host, sweep.namesFrom), access);
   return path;
 }
 
-function passesThrough({ flavour }: Host, link: string, path: FilePath): boolean {
-  return contains(flavour, link, path.real) || path.written.split("/").includes("..");
+function meetsNewLink({ host: { flavour }, madeLinks }: Trace, path: FilePath, sweep: Sweep | undefined): boolean {
+  const followsLinks = sweep?.followLinks || sweep?.passed;
+  return madeLinks.some((link) => {
+    if (path.written.split("/").includes("..") || (followsLinks && contains(flavour, path.real, link))) return true;
+    return link.endsWith(flavour.path.sep) ? path.absolute.startsWith(link) : contains(flavour, link, path.real);
+  });
 }
 
 function sweepAt(trace: Trace, path: FilePath, sweep: Sweep): Sweep | undefined {
   if (!sweep.namesFrom && kindAt(trace, path.real) !== "folder") return undefined;
-  return trace.ignoreFilesChanged && sweep.ignoreFiles ? { ...sweep, ignoreFiles: [], skipHidden: false } : sweep;
+  const current = trace.ignoreFilesChanged ? ignoringNothing(sweep) : sweep;
+  return trace.made.size > 0 ? { ...current, afterWrites: true } : current;
+}
+
+/** A copy's sweep finds its names on the disk. Those that the call itself has made are added here. */
+function noteCopy(trace: Trace, target: FilePath, source: string, access: Access): void {
+  const { flavour } = trace.host;
+  if (isCopy(trace, source))
+    unknownPath(trace, target.written, access, "it is filled from a folder that is itself a copy");
+  spend(trace, trace.made.size);
+  for (const [folder, entries] of [...trace.made]) {
+    const inside = below(flavour, source, folder);
+    for (const [name, makes] of inside === undefined ? [] : [...entries]) {
+      spend(trace, 1);
+      const landing = locate(trace.host, target.absolute, flavour.path.join(inside ?? "", name));
+      touchPath(trace, landing, { ...access, sweep: undefined, makes });
+    }
+  }
+  trace.copies = [...(trace.copies ?? []), target.real];
+  changeIgnoreFiles(trace, false);
 }
 
 function touchNames(trace: Trace, cwd: string | undefined, names: Trace["names"][number], access: Access): void {

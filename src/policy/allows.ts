@@ -2,7 +2,7 @@
 
 import { type FilePath, NAMES, type Run, UNKNOWN } from "../intent/effects.ts";
 import { below } from "../intent/paths.ts";
-import { commandPattern, type Token } from "./command-pattern.ts";
+import { commandPattern, lineOf, type Token } from "./command-pattern.ts";
 import type { Context } from "./context.ts";
 import { matchesPath, pathPattern } from "./path-pattern.ts";
 
@@ -10,14 +10,16 @@ export function allows(source: string, run: Run, context: Context): boolean {
   const { stages, typed } = commandPattern(context.host, source);
   const stage = stages[0];
   if (!stage || stages.length > 1 || stage.redirects) return false;
-  const variables = run.env ? `${run.env.join(" ")} ` : "";
-  const matches = (words: readonly string[]) => stage.expandedText(variables + words.join(" "));
+  // `ls*` is about programs of that name, not about the files in a folder `lsx`.
+  const isPath = (word = "") => word.includes("/") && !/^(\w+=\S* )*(\*|\S*\/)/.test(source);
+  const matches = (words: readonly string[]) =>
+    !isPath(words[0]) && stage.exactText(lineOf(run.env?.concat(words) ?? words));
   const namesPaths = source.includes("/");
   if (!namesPaths && (matches(run.words) || (run.plain && matches(run.plain)))) return true;
   if (namesPaths && !staysWithin(stage.tokens.slice(1), run, context)) return false;
   const hasPaths = namesPaths || run.operands.some(({ path }) => path && path.written === path.absolute);
   if (hasPaths && spellingsOf(run, context).some(matches)) return true;
-  const text = typed && source.includes("$") && !run.env && run.via.length === 0 && typedText(run, context);
+  const text = typed && !namesPaths && !run.env && run.via.length === 0 && typedText(run, context);
   return typeof text === "string" && text.startsWith(`${run.words[0]} `) && typed?.(text) === true;
 }
 

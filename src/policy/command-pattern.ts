@@ -24,12 +24,14 @@ export type Stage = {
   /** For the words joined by spaces. */
   text: Matcher;
   expandedText: Matcher;
+  /** For a line made by `lineOf`. */
+  exactText: Matcher;
   redirects: boolean;
 };
 
 export type CommandPattern = {
   stages: Stage[];
-  /** For a pattern with a variable or a substitution, which only the command as it is typed still shows. */
+  /** For a pattern with a variable, a substitution or an open quote, which only the command as it is typed still shows. */
   typed?: Matcher;
 };
 
@@ -56,10 +58,17 @@ function compile(source: string, home: string): CommandPattern {
       joint,
       text: textMatcher(tokens.map(({ text }) => text).join(" ")),
       expandedText: textMatcher(tokens.map(({ expanded }) => expanded).join(" ")),
+      exactText: textMatcher(lineOf(tokens.map(({ expanded }) => expanded))),
       redirects: words.some((word) => /^(\d?&?>>?|<)$/.test(word)),
     };
   });
-  return { stages, typed: /[$`~]|<[<(]/.test(source) ? textMatcher(source) : undefined };
+  return { stages, typed: /[$`~"']|<[<(]/.test(source) ? textMatcher(source) : undefined };
+}
+
+/** Words as one line in which a space always parts two words, so that `'a b'` cannot pass for `a b`. */
+export function lineOf(words: readonly string[]): string {
+  const spaced = words.some((word) => word.includes(" "));
+  return (spaced ? words.map((word) => word.replaceAll(" ", "\x03")) : words).join(" ");
 }
 
 function tokenOf(word: string, home: string): Token {

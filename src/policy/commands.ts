@@ -7,28 +7,42 @@ import { allows } from "./allows.ts";
 import { rulesAbout } from "./command-pattern.ts";
 import type { Context } from "./context.ts";
 import { restricts } from "./restricts.ts";
-import { defaultOf, fallbackOf, isCatchAll, isStricter, strictestOf, surfaceOf } from "./rules.ts";
+import { defaultOf, fallbackOf, isCatchAll, strictestOf, surfaceOf } from "./rules.ts";
 import type { Finding, Rule } from "./types.ts";
 
 export function judgeRun(run: Run, context: Context): Finding | undefined {
   const { policy } = context;
+  const otherwise = defaultOf(policy, "bash");
   let doubt: Rule | undefined;
   const named = rulesAbout(surfaceOf(policy, "bash"), run.program).find((rule) => {
-    if (rule.action === "allow") return allows(rule.pattern, run, context);
+    if (rule.action === "allow" || (rule.action === "auto" && otherwise.action === "deny"))
+      return allows(rule.pattern, run, context);
     const match = restricts(rule.pattern, run, context);
     if (match === "maybe") doubt = strictestOf([doubt, rule]);
     return match === "yes";
   });
-  const rule = named ?? defaultOf(policy, "bash");
+  const rule = named ?? otherwise;
   context.runRules[run.id] = rule;
   const needsNoRule = run.passive && !named && !(rule.action === "auto" && run.risks.length > 0);
   const finding = needsNoRule
     ? undefined
     : findingOf(run, "bash", rule, rule.action === "auto" ? whyAutoAsks(run, context) : undefined);
-  if (!doubt || finding?.action === "deny" || !isStricter(doubt.action, finding?.rule.action ?? "allow"))
+  if (
+    !doubt ||
+    finding?.action === "deny" ||
+    (doubt.action === "auto" && (finding?.action === "ask" || !whyAutoAsks(run, context)))
+  )
     return finding;
   const why = "a part that is known only at run time could match this rule";
-  return { effect: run, surface: "bash", action: "ask", rule: doubt, why, mayHideDeny: doubt.action === "deny" };
+  return {
+    effect: run,
+    surface: "bash",
+    action: "ask",
+    rule: doubt,
+    why,
+    uncertain: true,
+    mayHideDeny: doubt.action === "deny",
+  };
 }
 
 /** A sandbox holds these in check. It cannot tell wanted deleting or publishing from unwanted. */

@@ -11,10 +11,10 @@ import { matchesPath, pathPattern } from "./path-pattern.ts";
 import { isCatchAll } from "./rules.ts";
 import type { Finding, Grant } from "./types.ts";
 
-/** Lets a grant or a mode answer an ask. If none does, says what would. */
+/** Lets a grant or a mode answer an ask. */
 export function answer(finding: Finding, context: Context): Finding {
   if (finding.action !== "ask" || finding.guarded) return finding;
-  const grantable = !finding.mayHideDeny && finding.effect.kind !== "unknown" && finding.rule !== context.policy.broken;
+  const grantable = !finding.uncertain && finding.effect.kind !== "unknown" && finding.rule !== context.policy.broken;
   const given = grantable ? grantGiven(finding, context) : undefined;
   if (given) return { ...finding, action: "allow", answeredBy: "grant", grant: given };
   if ((!context.policy.yolo && !context.autoApprove) || context.policy.broken) return finding;
@@ -74,7 +74,7 @@ function matchesWildcard(pattern: string, { effect }: Finding, context: Context)
 /** What "yes, and again" would add for an ask. */
 export function grantFor(finding: Finding, context: Context): Grant | undefined {
   const { effect, surface } = finding;
-  if (finding.guarded || finding.mayHideDeny || effect.kind === "unknown" || context.policy.broken) return undefined;
+  if (finding.guarded || finding.uncertain || effect.kind === "unknown" || context.policy.broken) return undefined;
   const rule = askedBy(finding);
   if (effect.kind === "run" || effect.kind === "use") {
     const pattern = effect.kind === "run" ? effect.grant : effect.targets[0];

@@ -7,6 +7,7 @@ import { type Context, once } from "./context.ts";
 import type { Policy } from "./types.ts";
 
 const GUARDED_NAME = /(^|\/)\.(pi|agents)(\/|$)/i;
+const CHANGES_ACCESS = /^(ch(mod|own|grp|attr|flags)|setfacl)$/;
 const CODE_CACHES = ["jiti", "node-compile-cache"];
 
 /** The real paths of what is guarded. People keep parts of it elsewhere, behind links. */
@@ -44,15 +45,19 @@ export const isInGuardedPlace = (real: string, context: Context): boolean =>
   placesOf(context).some((place) => contains(context.host.flavour, place, real));
 
 /** Whether a write is to a folder above something guarded, in a way that can remove or replace that. */
-export function reachesGuarded({ path, sweep, guessed }: Touch, context: Context): boolean {
+export function reachesGuarded({ path, sweep, guessed, run }: Touch, context: Context): boolean {
   const { disk, flavour } = context.host;
   const above = placesOf(context).filter(
     (place) => contains(flavour, path.real, place) || contains(flavour, path.absolute, place),
   );
   if (above.length === 0 || guessed) return false;
-  return disk.kind(path.absolute) !== "folder" || (sweep !== undefined && above.some(disk.kind));
+  const changesAccess = context.intent.effects.some(
+    (each) => each.kind === "run" && each.id === run && CHANGES_ACCESS.test(each.program),
+  );
+  return disk.kind(path.absolute) !== "folder" || ((sweep !== undefined || changesAccess) && above.some(disk.kind));
 }
 
-/** Whether the known parts of a path point at something guarded. */
+/** Whether the known parts of a path point at something guarded, or the command names such a thing elsewhere. */
 export const mentionsGuarded = (word: string, context: Context): boolean =>
-  GUARDED_NAME.test(word.replaceAll("\0", "/")) || isInGuardedPlace(word.split("\0", 1)[0] || "/", context);
+  GUARDED_NAME.test(`${word} ${context.intent.command}`.replace(/[\0\s"'=();|&]/g, "/")) ||
+  isInGuardedPlace(word.split("\0", 1)[0] || "/", context);

@@ -1,10 +1,11 @@
 // Files that an allowed command, the user's shell or their editor will later obey. `auto` asks before one is written.
 
-import { searchPath } from "../intent/commands/program.ts";
 import type { FilePath } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
+import { rememberedByText } from "../intent/memo.ts";
 import { below, contains, locate } from "../intent/paths.ts";
 import { type Context, once } from "./context.ts";
+import { gitPlaces, repositoryAround } from "./git-places.ts";
 import { expandHome } from "./rules.ts";
 
 const OBEYED: [by: string, names: RegExp][] = [
@@ -19,69 +20,62 @@ const OBEYED: [by: string, names: RegExp][] = [
     "another agent",
     /(^|\/)(\.(claude|cursor|codex|gemini|opencode|windsurf|continue|mcp\.json|aider\.conf\.yml)|opencode\.jsonc?)(\/|$)/,
   ],
-  ["a search tool", /(^|\/)\.(ripgreprc|ackrc)$/],
+  ["git's hooks", /(^|\/)(\.?lefthook(-local)?\.(ya?ml|toml|json)|\.pre-commit-config\.ya?ml|post-index-change)$/],
+  ["a search tool", /(^|\/)\.(ripgreprc|ackrc|ignore|rgignore|agignore)$/],
+  ["programs that take its name for an option", /(^|\/)-[^/]+$/],
 ];
 
 /** Who will obey a file, if anyone. */
-export function obeyerOf(path: FilePath, context: Context): string | undefined {
+export function obeyerOf({ absolute, real }: FilePath, context: Context): string | undefined {
   const { host } = context;
-  for (const each of new Set([path.absolute, path.real])) {
-    const names = (below(host.flavour, host.project.real, each) ?? host.flavour.key(each)).toLowerCase();
+  const { flavour, project } = host;
+  for (const each of new Set([absolute, real])) {
+    const names = (below(flavour, project.real, each) ?? flavour.key(each)).toLowerCase();
     const found = OBEYED.find(([, pattern]) => pattern.test(names));
     if (found) return found[0];
   }
-  const { onPath, ofGit } = once(context, OBEYED, () => obeyedPlaces(host));
-  if (
-    onPath.some(
-      (folder) => contains(host.flavour, path.real, folder) || folder === host.flavour.path.dirname(path.real),
-    )
-  ) {
+  const folder = flavour.path.dirname(real);
+  const { onPath, ofGit, ofPi, root } = once(context, OBEYED, () => obeyedPlaces(host));
+  if (onPath.some((each) => each === folder || contains(flavour, real, each)))
     return "the shell, since its folder is on PATH";
-  }
-  return ofGit.some((place) => contains(host.flavour, place, path.real)) ? "git" : undefined;
+  const isIn = (places: string[]) => places.some((place) => contains(flavour, place, real));
+  if (isIn(ofPi)) return "Pi, which loads it as an extension";
+  const own = once(context, `repository around ${folder}`, () => repositoryAround(host, folder));
+  return isIn(ofGit) || (own !== root && isIn(once(context, `git in ${own}`, () => gitPlaces(host, own))))
+    ? "git"
+    : undefined;
 }
 
 export function obeyedPlaces(host: Host) {
+  const root = repositoryAround(host, host.project.real);
+  return { root, onPath: writableOnPath(host), ofGit: gitPlaces(host, root), ofPi: listedExtensions(host) };
+}
+
+function writableOnPath(host: Host): string[] {
   const { env, flavour, project, temp } = host;
-  const relative = (env.PATH ?? "").split(flavour.path.delimiter).filter((folder) => !flavour.path.isAbsolute(folder));
+  const roots = [project, ...temp].flatMap(({ absolute, real }) => [absolute, real]);
   const writable = (folder: string) =>
-    [project, ...temp].some(({ absolute, real }) => [absolute, real].some((root) => contains(flavour, root, folder)));
-  const folders = [...searchPath(host).filter(writable), ...(env.PATH ? relative : [])];
-  const onPath = folders.map((folder) => locate(host, project.absolute, folder).real);
-  return { onPath, ofGit: gitPlaces(host) };
+    !flavour.path.isAbsolute(folder) || roots.some((root) => contains(flavour, root, folder));
+  const folders = env.PATH?.split(flavour.path.delimiter).filter(writable) ?? [];
+  return folders.map((folder) => locate(host, project.absolute, folder).real);
 }
 
-const MAX_INCLUDES = 20;
+/** The extensions and packages that Pi's settings name by path. */
+function listedExtensions(host: Host): string[] {
+  return [host.agentDir, `${host.project.absolute}/.pi`].flatMap((folder) =>
+    pathsInSettings(host.disk.read(`${folder}/settings.json`) ?? "{}").map(
+      (entry) => locate(host, folder, expandHome(entry, host.home.absolute)).real,
+    ),
+  );
+}
 
-/** git's hooks folder and the files that its config includes or runs, wherever the config puts them. */
-function gitPlaces(host: Host): string[] {
-  const { disk, home, env } = host;
-  const { path } = host.flavour;
-  let root = host.project.real;
-  while (!disk.kind(path.join(root, ".git")) && path.dirname(root) !== root) root = path.dirname(root);
-  const pointer = /^gitdir: (.*)/.exec(disk.read(path.join(root, ".git")) ?? "")?.[1];
-  const gitFolder = path.resolve(root, pointer?.trim() ?? ".git");
-  const common = path.resolve(gitFolder, (pointer && disk.read(path.join(gitFolder, "commondir"))?.trim()) || ".");
-  const configs = [
-    path.join(common, "config"),
-    env.GIT_CONFIG_GLOBAL ?? path.join(home.absolute, ".gitconfig"),
-    path.join(env.XDG_CONFIG_HOME ?? path.join(home.absolute, ".config"), "git/config"),
-  ];
-  const places = pointer ? [common] : [];
-  for (const config of configs) {
-    const text = disk.read(config);
-    if (text === undefined) continue;
-    places.push(locate(host, root, config).real);
-    for (const [, key = "", value = ""] of text.matchAll(
-      /^\s*(hookspath|path|fsmonitor|external|textconv|clean|command)\s*=\s*"?([^"\n;#]+)/gim,
-    )) {
-      const isInclude = key.toLowerCase() === "path";
-      for (const word of /path$/i.test(key) ? [value.trim()] : value.split(/\s+/).filter((each) => /[./]/.test(each))) {
-        const { real } = locate(host, isInclude ? path.dirname(config) : root, expandHome(word, home.absolute));
-        places.push(real);
-        if (isInclude && configs.length < MAX_INCLUDES) configs.push(real);
-      }
-    }
+const pathsInSettings = rememberedByText((text): string[] => {
+  try {
+    const { extensions = [], packages = [] } = JSON.parse(text.trim());
+    const entries: unknown[] = [...extensions, ...packages].map((entry) => entry?.source ?? entry);
+    return entries.filter((entry) => typeof entry === "string").filter((entry) => !/^(\w{2,}:|[!-])/.test(entry));
+  } catch {
+    // Pi loads nothing from settings that it cannot read.
+    return [];
   }
-  return places;
-}
+}, 8);

@@ -3,6 +3,8 @@
 import type { FilePath } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
 import { remembered } from "../intent/memo.ts";
+import { MAX_PATH } from "../intent/paths.ts";
+import { CREDENTIAL } from "../intent/variables.ts";
 
 type SecretFiles = {
   what: string;
@@ -13,8 +15,8 @@ type SecretFiles = {
 };
 
 const SECRET_FILES: SecretFiles[] = [
-  { what: "environment file", paths: ["\\.env([._-][^/]*)?", "[^/]*\\.env", "\\.dev\\.vars", "\\.flaskenv"] },
-  { what: "process environment", paths: ["proc/.*/(environ|mem)"] },
+  { what: "environment file", paths: ["#?\\.env([._~#-][^/]*)?", "[^/]*\\.env", "\\.dev\\.vars", "\\.flaskenv"] },
+  { what: "process environment", paths: ["proc/([^/]*/){1,4}(environ|mem)"] },
   { what: "private key", paths: ["id_(rsa|dsa|ecdsa|ed25519)[^/]*", "[^/]*\\.(key|p8|p12|pfx|ppk|jks|keystore|kdbx)"] },
   { what: "private key", paths: ["[^/]*\\.pem"], holds: /PRIVATE KEY/ },
   { what: "key folder", paths: ["\\.(ssh|gnupg|password-store)/.*", "keychains/.*", "keyrings/.*"] },
@@ -27,27 +29,28 @@ const SECRET_FILES: SecretFiles[] = [
       "\\.kube/config|[^/]*kubeconfig|\\.docker/config\\.json|huggingface/token",
       "[._]netrc|\\.(git-credentials|pypirc|pgpass|my\\.cnf|htpasswd|vault-token|s3cfg|boto)",
       "(\\.(pi/agent|codex)|opencode)/auth\\.json",
-      "\\.?(credentials|secrets?)(\\.[\\w-]+)*\\.(json|ya?ml|toml|ini|txt|xml|properties|conf)|\\.?credentials|\\.secrets?",
+      "([^/]*[._-])?(credentials|secrets?)(\\.[\\w-]{1,40}){0,3}\\.(json|ya?ml|toml|ini|txt|xml|properties|conf)|\\.?credentials|\\.secrets?",
       "[^/]*(service[-_]?account|client[-_]secret)[^/]*\\.json",
-      "\\.?secrets/(.*/)?([^/.]*|[^/]*\\.(json|ya?ml|toml|ini|txt|conf))",
+      "\\.?secrets/([^/]*/){0,8}([^/.]*|[^/]*\\.(json|ya?ml|toml|ini|txt|conf))",
       "[^/]*\\.(tfvars|tfstate)(\\.(json|backup))?",
-      "etc/g?shadow-?",
+      "(key|keystore)\\.properties|local\\.settings\\.json|etc/g?shadow-?",
     ],
   },
   {
     what: "credentials",
     paths: [
       "\\.(npmrc|yarnrc\\.yml|envrc|mcp\\.json|gitconfig)",
-      "\\.git/config",
-      "mcp\\.json|auth\\.json|models\\.json",
+      "\\.git/(modules/.*/)?config",
+      "mcp\\.json|auth\\.json|token\\.json|models\\.json",
     ],
-    holds:
-      /(token|secret|password|api_?key|_auth|authorization)\w*"?\s*[=:]\s*["']?[^\s"'${[]|"(access|refresh|key)"\s*:\s*"\S{20}|:\/\/[^\s/:@]+:[^\s/@]+@/i,
+    holds: CREDENTIAL,
   },
   { what: "shell history", paths: ["\\.\\w+_history"] },
 ];
 
-const TEMPLATE = /[._-](example|sample|template|tmpl|dist|defaults|schema)([._-][^/]*)?$|\.(pub|md|d\.ts)$/;
+/** It never excuses a key: `api.example.com.key` is no example. */
+const TEMPLATE =
+  /[._-](example|sample|template|tmpl|dist|defaults|schema)(\.(env|local|json|ya?ml|toml|ini|txt|xml|properties|conf|tfvars))?$|\.(pub|md|d\.ts)$/;
 
 const expressionOf = (paths: string[]) => new RegExp(`/(?:${paths.join("|")})$`, "s");
 const expressions = remembered((table: SecretFiles[]) => ({
@@ -59,7 +62,7 @@ const keyOf = ({ flavour }: Host, path: string) => flavour.key(path).toLowerCase
 
 export function hasSecretName(host: Host, path: string): boolean {
   const key = keyOf(host, path);
-  return expressions(SECRET_FILES).any.test(key) && !TEMPLATE.test(key);
+  return key.length <= MAX_PATH && expressions(SECRET_FILES).any.test(key) && !TEMPLATE.test(key);
 }
 
 /** What kind of secret a file is, under its own name or that of a link to it. */

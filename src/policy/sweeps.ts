@@ -29,6 +29,17 @@ export function couldProtect(touch: Touch, sweep: Sweep, context: Context): bool
 const MAX_LISTED = 8;
 
 export function judgeSweep(touch: Touch, sweep: Sweep, ofFolder: Finding[], context: Context): Finding[] {
+  // A sweep that the call repeats has nothing new to find.
+  const key = JSON.stringify([
+    touch.kind,
+    touch.path,
+    sweep,
+    touch.by,
+    touch.passive,
+    context.runRules[touch.run ?? -1],
+  ]);
+  if (context.worked.has(key)) return [];
+  context.worked.set(key, true);
   const asked = ofFolder.filter(({ action }) => action === "ask");
   const isAsked = ({ rule, surface, secret }: Finding) =>
     !secret && asked.some((each) => each.rule === rule && each.surface === surface);

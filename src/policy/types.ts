@@ -66,6 +66,8 @@ export type Finding = {
   grant?: Grant;
   /** Only a person may answer: no grant, mode or chain link. */
   guarded?: boolean;
+  /** It rests on what is known only at run time, so no grant answers it. */
+  uncertain?: boolean;
   /** What is unknown here could be something that a rule denies, so no mode or chain link may say yes. */
   mayHideDeny?: boolean;
   /** It touches a secret. */

@@ -36,8 +36,8 @@ export function describe(words: readonly string[], launch: Launch): Description 
   run.operands = operandsOf(levels, description);
   run.adrift = does.cwd === undefined || undefined;
   run.plain = plainWords(words, program, levels);
+  run.script = description.grant && runsCode(run) ? scriptOf(description, does) : undefined;
   run.grant = grantOf(description, program, levels);
-  if (runsCode(run)) run.script = run.operands.find(({ text, path }) => path && text === description.grant?.[0]);
   // No runner answers for it: the tool that it was given to is judged by name.
   if (launch.passive && launch.via.length === 0) run.risks = [];
   return description;
@@ -78,6 +78,9 @@ function absorbStarted(description: Description): void {
     if (description.passive && description.started.length === 1) description.output = onlyNames(output);
   }
 }
+
+const scriptOf = ({ run, grant }: Description, does: Does) =>
+  run.operands.find(({ text, path }) => path && text === grant?.[0] && does.kind(text) !== "folder");
 
 const runsCode = ({ risks }: Run) => risks.includes("code") || risks.includes("inline");
 

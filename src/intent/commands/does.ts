@@ -117,7 +117,8 @@ export function doesOf(description: Description, describe: (words: readonly stri
     },
     script: (text, how) => launch.runScript(text, how?.args ?? [], inner(how)),
     risk: (risk) => addRisk(run, risk),
-    unknown: (of, why) => void trace.effects.push({ kind: "unknown", of, why, span, run: run.id, guessed: passive }),
+    unknown: (of, why, access) =>
+      void trace.effects.push({ kind: "unknown", of, why, access, span, run: run.id, guessed: passive }),
     passive(value) {
       description.passive = value;
     },

@@ -34,8 +34,11 @@ function openGrant(
   const { flavour, project } = launch.trace.host;
   const inProject = program.foreign && below(flavour, project.absolute, program.spelling);
   const own = (run.env ?? []).concat(inProject ? `./${inProject}` : program.spelling, subcommandNames(levels));
+  // The same name in another folder is another script.
+  const script = run.script?.path?.absolute;
+  const words = script ? kept?.with(0, below(flavour, project.absolute, script) ?? script) : kept;
   const inner = !kept && !program.linkedTo && started.find((each) => each.launch.passive);
-  return inner ? `${line(own)} ${inner.run.grant ?? UNKNOWN}` : `${line(own.concat(kept ?? keptOperands(levels)))} *`;
+  return inner ? `${line(own)} ${inner.run.grant ?? UNKNOWN}` : `${line(own.concat(words ?? keptOperands(levels)))} *`;
 }
 
 function keptOperands(levels: Level[]): string[] {

@@ -113,7 +113,7 @@ function assumeAnyOption(usage: Usage, { run }: Description, does: Does): void {
   if (usage.risks?.includes("code")) return;
   const why = `${run.program}: an argument known only at run time could be an option`;
   if (has("program", "shell")) does.unknown("command", why);
-  else if (has("read", "write", "edit")) does.unknown("path", why);
+  else if (has("read", "write", "edit")) does.unknown("path", why, has("write", "edit") ? undefined : "read");
 }
 
 function argsOf(program: string, subcommands: string[], parsed: Parsed): Args {

@@ -138,7 +138,7 @@ export type Does = {
   script(text: string, how?: Start & { args?: readonly string[] }): void;
 
   risk(risk: Risk): void;
-  unknown(of: Extract<Unknown["of"], "command" | "path">, why: string): void;
+  unknown(of: Extract<Unknown["of"], "command" | "path">, why: string, access?: "read" | "write"): void;
   /** Whether this use needs no allow rule, where that depends on the arguments. */
   passive(passive: boolean): void;
   /** The words after the program and subcommands that a grant keeps, or `"exact"` for this very command. */
