@@ -9,12 +9,31 @@ const shared = {
   // The package's main file is UMD, whose require() calls a bundler cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   // All that start-up needs stays in one file, also what a lazy part shares with it.
-  outputOptions: { codeSplitting: { groups: [{ name: "core", tags: ["$initial"] }] } },
+  outputOptions: {
+    codeSplitting: { groups: [{ name: "core", tags: ["$initial"] }] },
+    // Plain ASCII is quicker to decode and to compile.
+    charset: "ascii",
+  },
 } satisfies UserConfig;
+
+/** These two take a tenth of the command's time to start, and `explain` uses neither. */
+const lazyBuiltins = {
+  name: "lazy-builtins",
+  renderChunk: (code: string) =>
+    code.replace(/require\("node:(crypto|child_process)"\)/g, "new Proxy({}, { get: (_, name) => $&[name] })"),
+};
 
 // Each is built alone, so that none loads a file that only another needs.
 export default defineConfig([
   { ...shared, entry: { extension: "src/pi/extension.ts" } },
-  { ...shared, entry: { main: "src/cli/main.ts" }, outDir: "dist/cli" },
+  // Importing Node's own modules as ESM evaluates all that they export, which is slow.
+  {
+    ...shared,
+    entry: { main: "src/cli/main.ts" },
+    outDir: "dist/cli",
+    format: "cjs",
+    plugins: [lazyBuiltins],
+    checks: { legacyCjs: false },
+  },
   { entry: { api: "src/api.ts" }, outDir: "dist/api", fixedExtension: false, dts: true },
 ]);

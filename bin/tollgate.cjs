@@ -9,7 +9,7 @@ const root = dirname(__dirname);
 
 function load() {
   modules.enableCompileCache();
-  const bundle = join(root, "dist/cli/main.js");
+  const bundle = join(root, "dist/cli/main.cjs");
   if (existsSync(bundle)) return require(bundle);
   if (!process.features.typescript || root.includes("node_modules")) stripTypesOnLoad();
   return require(join(root, "src/cli/main.ts"));

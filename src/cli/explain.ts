@@ -11,7 +11,7 @@ import { parseObject } from "./pi-files.ts";
 type Options = GateOptions & { tool?: string; input?: string };
 
 const EXIT_CODES = { allow: 0, ask: 2, deny: 3 };
-const SANDBOX_NOTE = "This assumes that the sandbox starts. tollgate doctor checks that.";
+const SANDBOX_NOTE = "The sandbox is on, and this verdict counts on it.";
 
 const orStdin = (text: string): string => (text === "-" ? new TextDecoder().decode(readFileSync(0)) : text);
 

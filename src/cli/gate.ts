@@ -8,6 +8,7 @@ import { type Config, openConfig } from "../config/load.ts";
 import { describeMistake } from "../config/mistakes.ts";
 import type { Host } from "../intent/host.ts";
 import type { Situation } from "../policy/context.ts";
+import { startProblem } from "../sandbox/support.ts";
 import { warn } from "./output.ts";
 import { isProjectTrusted, piFolder, piSetting, skillsOf } from "./pi-files.ts";
 
@@ -17,6 +18,7 @@ export type GateOptions = {
   cwd?: string;
   config?: string;
   agent?: string;
+  subagent?: boolean;
   trust?: boolean;
   json?: boolean;
 };
@@ -31,11 +33,11 @@ export function existing(path: string, kind: "file" | "folder"): string {
   return resolve(path);
 }
 
-export function gateOn(host: Host, { root, config: file, agent, trust }: GateOptions, report = warn): Gate {
+export function gateOn(host: Host, { root, config: file, agent, subagent, trust }: GateOptions, report = warn): Gate {
   const { agentDir, project } = host;
   const trusted = trust || isProjectTrusted(host);
   const globalFile = file === undefined ? undefined : existing(file, "file");
-  const config = openConfig({ agentDir, cwd: project.absolute, trusted, globalFile }).current({ agent });
+  const config = openConfig({ agentDir, cwd: project.absolute, trusted, globalFile }).current({ agent, subagent });
   const pi = piFolder(host);
   const approvals = openApprovals(agentDir, report);
   const situation: Situation = {
@@ -47,7 +49,7 @@ export function gateOn(host: Host, { root, config: file, agent, trust }: GateOpt
       shellPrefix: piSetting(host, trusted, "shellCommandPrefix"),
     },
     policy: config.policy,
-    sandboxed: config.settings.sandbox.enabled,
+    sandboxed: config.settings.sandbox.enabled && startProblem(host) === undefined,
     grants: () => [approvals.grantsFor(project.real)],
   };
   return { config, situation, trusted };

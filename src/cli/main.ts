@@ -20,6 +20,7 @@ const withPolicyOptions = (command: Command): Command =>
     .option(...CWD_OPTION)
     .option("--config <file>", "read this file in place of the global config")
     .option("--agent <name>", "add the rules of this agent")
+    .option("--subagent", "add the rules for every subagent")
     .option(...TRUST_OPTION)
     .option(...JSON_OPTION);
 

@@ -16,7 +16,7 @@ export const paint: Paint = (tone: Tone, text) => styleText(STYLES[tone], text);
 /** A reader that has gone, such as `head`, is no fault. */
 function stop(error: NodeJS.ErrnoException): void {
   if (error.code !== "EPIPE") warn(`The output cannot be written: ${error.message}`);
-  process.exit(error.code === "EPIPE" ? undefined : 1);
+  process.exit(error.code === "EPIPE" ? process.exitCode : 1);
 }
 
 /** Resolves when there is room for more. */

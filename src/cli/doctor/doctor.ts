@@ -2,7 +2,9 @@
 
 import { join } from "node:path";
 import { describeMistake, type Mistake } from "../../config/mistakes.ts";
+import type { Host } from "../../intent/host.ts";
 import { visible } from "../../policy/wording.ts";
+import { sandboxSupport } from "../../sandbox/support.ts";
 import { type Gate, type GateOptions, gateOn, hasAgentFile, hostAt } from "../gate.ts";
 import { counted, paint, report } from "../output.ts";
 import { type Install, installsOf } from "./install.ts";
@@ -53,10 +55,37 @@ function installProblems(installs: Install[], settingsFile: string): Mistake[] {
   }));
 }
 
-function modeNotes({ config }: Gate, agent: string | undefined): string[] {
+/** pi-subagents takes the folder for an installed extension, and fails on its missing manifest. */
+function oldFolderTrap(installs: Install[], { agentDir, disk }: Host): Mistake[] {
+  const file = join(agentDir, "extensions/pi-permission-system");
+  const launches = installs.some((each) => each.package === "pi-subagents" && each.state === "loads");
+  if (!launches || !disk.kind(file) || disk.kind(join(file, "package.json"))) return [];
+  const message =
+    "While this folder exists, pi-subagents cannot launch an agent that has an ask or deny rule of its own.";
+  return [
+    {
+      file,
+      message,
+      suggestion: "Move its config.json to extensions/pi-tollgate, and remove the folder.",
+      level: "notice",
+    },
+  ];
+}
+
+function sandboxProblems({ config, situation: { host, policy } }: Gate): Mistake[] {
+  if (!config.settings.sandbox.enabled) return [];
+  const { problem, unenforced } = sandboxSupport(host, policy);
+  const file = "sandbox";
+  if (problem)
+    return [{ file, message: "It is switched on, but cannot start.", suggestion: problem, level: "mistake" }];
+  return unenforced.map(({ message }) => ({ file, message: `Inside it, ${message}.`, level: "notice" }));
+}
+
+function modeNotes({ config, situation }: Gate, agent: string | undefined): string[] {
   return [
     ...(config.files.some(({ exists }) => exists) ? [] : ['None, so "auto" decides. tollgate init writes one.']),
     ...(agent === undefined || hasAgentFile(config) ? [] : [`No file describes the agent "${agent}".`]),
+    ...(situation.sandboxed ? ["The sandbox is on, and can start."] : []),
     ...(config.policy.yolo ? ["yoloMode is on: asks are answered with yes. Denies still hold."] : []),
   ];
 }
@@ -83,6 +112,8 @@ export async function doctor(_operands: string[], options: GateOptions): Promise
     ...gate.config.mistakes,
     ...stored,
     ...installProblems(installs, join(host.agentDir, "settings.json")),
+    ...oldFolderTrap(installs, host),
+    ...sandboxProblems(gate),
     ...ruleNotices(gate.situation),
   ];
   const problems = [...new Map(found.map((problem) => [describeMistake(problem), problem])).values()];

@@ -7,7 +7,7 @@ import { expandHome } from "../../policy/rules.ts";
 import { isObject, piBases, readObject, textOf } from "../pi-files.ts";
 
 export type Install = {
-  package: "pi-tollgate" | "pi-permission-system";
+  package: "pi-tollgate" | "pi-permission-system" | "pi-subagents";
   /** As it is written in the settings, or its folder. */
   source: string;
   /** The settings file or folder that makes Pi look for it. */
@@ -84,7 +84,7 @@ function installOf(candidate: Candidate, host: Host): Install[] {
         .find((each) => exists(join(each, "package.json")))
     : path;
   const manifest = folder ? readObject(host, join(folder, "package.json")) : {};
-  const [name] = /pi-(tollgate|permission-system)$/.exec(textOf(manifest.name) ?? folder ?? "") ?? [];
+  const [name] = /pi-(tollgate|permission-system)$|^pi-subagents$/.exec(textOf(manifest.name) ?? folder ?? "") ?? [];
   if (!name) return [];
   const declared = isObject(manifest.pi) ? textsOf(manifest.pi.extensions) : [];
   const entry = isFile ? path : resolve(path, declared[0] ?? "index.ts");

@@ -19,6 +19,8 @@ const words = (list: string) => new RegExp(`(?<![a-z])(${list.split(/\s+/).join(
 const SOUNDS_DESTRUCTIVE =
   words(`delete del destroy remove rm drop prune purge reset clean cleanup clobber wipe erase nuke
   truncate uninstall deploy publish release push kill stop down teardown migrate migration rollback apply sync prod production`);
+/** What follows their target is any command, or is run elsewhere. */
+const RUNS_ANYTHING = words("docker podman nerdctl kubectl ssh");
 const SOUNDS_OPEN = words("eval exec execute run shell repl sh x");
 const SOUNDS_LIKE_READING = words(
   "get list search read find status view show describe ask question todo todos diagnostics",
@@ -46,6 +48,7 @@ function isNarrow(pattern: string, { program }: Run, situation: Situation): bool
   const [name = "", ...rest] = pattern.split(" ").slice(0, -1);
   // Of git's verbs that run hooks, the others move or rewrite history.
   if (program === "git" && rest[0] !== "commit") return false;
+  if (RUNS_ANYTHING.test(pattern)) return false;
   // A program that the gate does not know may be an interpreter.
   if (!name.includes("/") && !rowOf(program) && (rest.length === 0 || SOUNDS_OPEN.test(rest.join(" ")))) return false;
   return ADDITIONS.flatMap((addition) => effectsWith(addition, pattern, situation))

@@ -15,6 +15,15 @@ function approvalsOf(session: Session) {
       session.grants = session.grants.filter((each) => each !== grant);
     },
   }));
+  const forSubagents = [...session.subagentGrants].flatMap(([child, grants], at) =>
+    grants.map((grant, index) => ({
+      id: `s${at + 1}.${index + 1}`,
+      text: `${describeGrant(grant)} (one subagent)`,
+      revoke() {
+        session.subagentGrants.set(child, session.subagentGrants.get(child)?.filter((each) => each !== grant) ?? []);
+      },
+    })),
+  );
   const saved = session.approvals.list().map((approval) => ({
     id: approval.id,
     text:
@@ -23,7 +32,10 @@ function approvalsOf(session: Session) {
         : describeApproval(approval),
     revoke: () => session.approvals.revoke(approval.id),
   }));
-  return [...own, ...saved.reverse()].map((each) => ({ ...each, label: `${each.id.padEnd(8)}  ${each.text}` }));
+  return [...own, ...forSubagents, ...saved.reverse()].map((each) => ({
+    ...each,
+    label: `${each.id.padEnd(8)}  ${each.text}`,
+  }));
 }
 
 export async function showApprovals(session: Session, ctx: ExtensionContext): Promise<void> {
