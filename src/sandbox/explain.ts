@@ -2,6 +2,7 @@
 
 import { basename } from "node:path";
 import { visible } from "../policy/wording.ts";
+import { within } from "./folders.ts";
 import type { Barred, Profile } from "./profile.ts";
 
 const READ_ONLY = /read-only file system|EROFS/i;
@@ -10,7 +11,7 @@ const MISSING = /no such file|ENOENT/i;
 const OFFLINE =
   /connection refused|(failed to|couldn't) connect|resolve host|name resolution|network is unreachable|ECONNREFUSED|EAI_AGAIN|ENETUNREACH/i;
 const SOCKET = /(socket|\.sock|listen|connect).*(not permitted|EPERM)|(not permitted|EPERM).*(socket|\.sock)/i;
-const MAX_NAMED = 8;
+export const MAX_NAMED = 8;
 const MAX_LINE = 1000;
 
 /** One line for each limit that the output shows signs of. */
@@ -18,15 +19,18 @@ export function limitsMet(output: string, failed: boolean, { hidden, readOnly, w
   const lines = output.split("\n").map((line) => line.slice(0, MAX_LINE));
   const refused = lines.filter((line) => REFUSED.test(line));
   const missing = lines.filter((line) => MISSING.test(line));
+  const covers = (root: string) => (entry: Barred) => within([entry.path], root);
+  const coversRoot = (entry: Barred) =>
+    refused.some((line) => READ_ONLY.test(line)) && writable.some((root) => covers(root)(entry));
   const unread = hidden.filter((entry) => refused.some(names(entry)) || missing.some(names(entry, "/")));
   const unwritten = readOnly.filter(
-    (entry) => refused.some(names(entry)) && !unread.some(({ path }) => path === entry.path),
+    (entry) => (refused.some(names(entry)) || coversRoot(entry)) && !unread.some(({ path }) => path === entry.path),
   );
   const elsewhere = refused.some((line) => READ_ONLY.test(line) && !unwritten.some((entry) => names(entry)(line)));
   return [
     ...unread.slice(0, MAX_NAMED).map(({ path, why }) => `${path} cannot be read: ${why}.`),
     ...unwritten.slice(0, MAX_NAMED).map(({ path, why }) => `${path} cannot be changed: ${why}.`),
-    elsewhere && `Only these can be written: ${writable.join(", ")}.`,
+    elsewhere && `Only these can be written: ${writable.filter((root) => !readOnly.some(covers(root))).join(", ")}.`,
     refused.some((line) => SOCKET.test(line)) && "Unix sockets cannot be used.",
     failed &&
       OFFLINE.test(output) &&

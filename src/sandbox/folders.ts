@@ -1,4 +1,6 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
+import { searchPath } from "../intent/commands/program.ts";
+import type { Host } from "../intent/host.ts";
 import { contains, POSIX } from "../intent/paths.ts";
 
 export const within = (folders: readonly string[], path: string): boolean =>
@@ -10,3 +12,6 @@ export const ancestorsOf = (path: string): string[] =>
 
 /** Whether a pattern covers all that is in one folder, as `docs/*` does. */
 export const namesWholeFolder = (pattern: string): boolean => /^[^*?]*\/\*+$/.test(pattern);
+
+export const isInstalled = (host: Host, program: string): boolean =>
+  searchPath(host).some((folder) => host.disk.kind(join(folder, program)));

@@ -1,6 +1,6 @@
 // git's folder must be writable, yet the user's own git runs what a few files in it say.
 
-import { renameSync } from "node:fs";
+import { chmodSync, lstatSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Host } from "../intent/host.ts";
 import { remembered } from "../intent/memo.ts";
@@ -70,6 +70,9 @@ export function controlsOf(host: Host, repositories: string[]): Controls {
   return controls;
 }
 
+const OWNER_READS = 0o400;
+const OWNER_WRITES = 0o200;
+
 /** The lines that `git init`, `clone` and `submodule` write, and an author. None starts a program. */
 const PLAIN_LINE =
   /^\s*(\[(core|remote|branch|user|submodule|extensions)( "[^"\\]*")?\]|(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|precomposeunicode|symlinks|worktree|sparsecheckout(cone)?|url|fetch|mirror|tagopt|promisor|partialclonefilter|remote|merge|name|email|active|objectformat|refstorage|worktreeconfig|relativeworktrees) ?=[^\\\r]*)?$/i;
@@ -87,7 +90,9 @@ export function disarm(host: Host, before: Controls, after: Controls): string[] 
       ?.split("\n")
       .every((line) => PLAIN_LINE.test(line));
   const hasOnlySamples = (hooks: string) =>
-    disk.kind(hooks) === "folder" && disk.list(hooks).every(({ name }) => name.endsWith(".sample"));
+    disk.kind(hooks) === "folder" &&
+    (lstatSync(hooks).mode & OWNER_READS) !== 0 &&
+    disk.list(hooks).every(({ name }) => name.endsWith(".sample"));
   const armed = [
     ...after.configs.filter((config) => !before.configs.includes(config) && !isPlain(config)),
     ...after.hooks.filter((hooks) => !before.hooks.includes(hooks) && !hasOnlySamples(hooks)),
@@ -98,6 +103,9 @@ export function disarm(host: Host, before: Controls, after: Controls): string[] 
   return [...new Set(armed)].map((path) => {
     let aside = `${path}.disabled`;
     while (disk.kind(aside)) aside += "~";
+    // The command may have locked the folder behind it.
+    const { mode } = lstatSync(dirname(path));
+    if (!(mode & OWNER_WRITES)) chmodSync(dirname(path), mode | OWNER_WRITES);
     renameSync(path, aside);
     return aside;
   });

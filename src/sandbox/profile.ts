@@ -36,6 +36,8 @@ export type Profile = {
   git: Controls;
 };
 
+export const UNLISTED = "a folder that cannot be listed";
+
 /** How far below a folder outside the project the survey looks. */
 export const OUTSIDE_DEPTH = 3;
 
@@ -71,7 +73,7 @@ export function profileOf(situation: Situation, settings: SandboxSettings, verdi
   };
 }
 
-const barred = ({ path, finding }: Closed): Barred => ({ path, why: finding ? reasonOf(finding) : "cannot be listed" });
+const barred = ({ path, finding }: Closed): Barred => ({ path, why: finding ? reasonOf(finding) : UNLISTED });
 
 const reasonOf = (finding: Finding): string =>
   (isBuiltIn(finding) && finding.why) ||

@@ -6,9 +6,9 @@ import { wildcard } from "../intent/wildcard.ts";
 import type { Situation } from "../policy/context.ts";
 import type { Verdict } from "../policy/types.ts";
 import { visible } from "../policy/wording.ts";
-import { limitsMet } from "./explain.ts";
+import { limitsMet, MAX_NAMED } from "./explain.ts";
 import { disarm } from "./git.ts";
-import { type Barred, type Profile, profileOf, type SandboxSettings } from "./profile.ts";
+import { type Barred, type Profile, profileOf, type SandboxSettings, UNLISTED } from "./profile.ts";
 import type { Connect, Runtime } from "./runtime.ts";
 import { hideFromGit, type Janitor, placeStandIns, startJanitor } from "./stand-ins.ts";
 
@@ -63,10 +63,13 @@ export async function runConfined({ manager, running }: Runtime, job: Job): Prom
   }
 }
 
+/** A look for updates would raise a dialog about a host that the command has no need of. */
+const QUIET = { npm_config_update_notifier: "false", NO_UPDATE_NOTIFIER: "1", PIP_DISABLE_PIP_VERSION_CHECK: "1" };
+
 function prepare({ situation: { host }, settings, env, command }: Job, profile: Profile, janitor: Janitor | undefined) {
   const mounted = janitor ? placeStandIns(host, profile, janitor) : profile.readOnly;
   const forGit = janitor && hideFromGit(host, profile, mounted, janitor);
-  return { mounted, env: { ...withoutSecrets(env, settings.keepEnv), ...forGit, TOLLGATE_COMMAND: command } };
+  return { mounted, env: { ...QUIET, ...withoutSecrets(env, settings.keepEnv), ...forGit, TOLLGATE_COMMAND: command } };
 }
 
 export function withoutSecrets(env: Env, keep: readonly string[]): Env {
@@ -88,14 +91,19 @@ exec ${quote(shell)} -c "$1"`;
 /** Mounts cover only the names that were known at the start. */
 function leftBehind({ situation, settings, verdict }: Job, before: Profile, mounted: Barred[]): string[] {
   const after = profileOf(situation, settings, verdict);
-  const known = new Set([...mounted.map(({ path }) => path), ...after.git.configs, ...after.git.hooks]);
-  const made = after.readOnly.filter(
-    ({ path, why, standIn }) => !known.has(path) && !standIn && !why.startsWith("a secret"),
-  );
+  const known = new Set([
+    ...[...mounted, ...before.hidden].map(({ path }) => path),
+    ...after.git.configs,
+    ...after.git.hooks,
+  ]);
+  const made = [
+    ...after.readOnly.filter(({ why, standIn }) => !standIn && !why.startsWith("a secret")),
+    ...after.hidden.filter(({ why }) => why === UNLISTED),
+  ].filter(({ path }) => !known.has(path));
   return [
     ...disarm(situation.host, before.git, after.git).map(
       (path) => `${path} was given that name, because git would have obeyed it outside the sandbox.`,
     ),
-    ...made.slice(0, 8).map(({ path, why }) => `${path} is new (${why}).`),
+    ...made.slice(0, MAX_NAMED).map(({ path, why }) => `${path} is new (${why}).`),
   ].map(visible);
 }

@@ -1,15 +1,13 @@
 // What the sandbox can do on this machine.
 
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
-import { searchPath } from "../intent/commands/program.ts";
 import type { Host } from "../intent/host.ts";
 import { obeyedPlaces } from "../policy/obeyed.ts";
 import { pathPattern } from "../policy/path-pattern.ts";
 import { surfaceOf } from "../policy/rules.ts";
 import type { Policy, Rule } from "../policy/types.ts";
 import { describeRule } from "../policy/wording.ts";
-import { namesWholeFolder, within } from "./folders.ts";
+import { isInstalled, namesWholeFolder, within } from "./folders.ts";
 import { type Access, fileRules, policiesOf } from "./limits.ts";
 import { OUTSIDE_DEPTH } from "./profile.ts";
 
@@ -38,9 +36,7 @@ export function startProblem(host: Host): string | undefined {
   if (folder) return `PATH leads to ${folder}, where confined code could plant a program. Take it off PATH.`;
   if (platform === "darwin") return undefined;
 
-  const missing = Object.entries(LINUX_PACKAGES).flatMap(([program, name]) =>
-    searchPath(host).some((each) => host.disk.kind(join(each, program))) ? [] : name,
-  );
+  const missing = Object.entries(LINUX_PACKAGES).flatMap(([program, name]) => (isInstalled(host, program) ? [] : name));
   if (missing.length > 0) return `Install ${missing.join(" and ")}, as with "apt install ${missing.join(" ")}".`;
   const { status, stderr, error } = spawnSync("bwrap", TRIAL, { env: host.env, encoding: "utf8", timeout: 5000 });
   if (status === 0) return undefined;

@@ -4,6 +4,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { FilePath, Touch } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
+import { remembered } from "../intent/memo.ts";
 import { locate } from "../intent/paths.ts";
 import type { Situation } from "../policy/context.ts";
 import { decide } from "../policy/decide.ts";
@@ -11,14 +12,32 @@ import { hasProject } from "../policy/outside.ts";
 import { pathPattern } from "../policy/path-pattern.ts";
 import { expandHome, surfaceOf } from "../policy/rules.ts";
 import type { Verdict } from "../policy/types.ts";
-import { ancestorsOf, namesWholeFolder, within } from "./folders.ts";
+import { ancestorsOf, isInstalled, namesWholeFolder, within } from "./folders.ts";
 import { anyFileIn, isBuiltIn, type Limits } from "./limits.ts";
 
-/** Downloads and build results under the home folder. Folders that programs are started from are left out. */
-const CACHES = `.npm/_cacache .npm/_logs .yarn/berry/cache .local/share/pnpm/store Library/pnpm/store .bun/install/cache
-  .cargo/registry .cargo/git .cargo/.package-cache .cargo/.package-cache-mutate .cargo/.global-cache
-  go/pkg/mod go/pkg/sumdb .m2/repository .gradle/caches .nuget/packages .ccache`.split(/\s+/);
-const SYSTEM_CACHES = "pip uv pypoetry/cache yarn pnpm node-gyp go-build golangci-lint ccache sccache zig composer";
+/**
+ * Each program's downloads and build results, under the home folder or, with `%`, the system's cache folder.
+ * Folders that programs are started from, such as `.cargo/bin` and `.npm/_npx`, are left out.
+ */
+const CACHES = {
+  npm: ".npm/_cacache .npm/_logs %node-gyp",
+  yarn: ".yarn/berry/cache %yarn",
+  pnpm: `${process.platform === "darwin" ? "Library" : ".local/share"}/pnpm/store %pnpm`,
+  bun: ".bun/install/cache",
+  pip: "%pip",
+  uv: "%uv",
+  poetry: "%pypoetry/cache %pypoetry/artifacts",
+  cargo: ".cargo/registry .cargo/git",
+  go: "go/pkg/mod go/pkg/sumdb %go-build",
+  "golangci-lint": "%golangci-lint",
+  mvn: ".m2/repository",
+  gradle: ".gradle/caches",
+  dotnet: ".nuget/packages",
+  ccache: "%ccache",
+  zig: "%zig",
+  composer: "%composer",
+};
+const CARGO_LOCKS = [".cargo/.package-cache", ".cargo/.package-cache-mutate"];
 
 type Extras = { named: readonly string[]; approved: string[]; git?: string };
 
@@ -65,14 +84,26 @@ function tempFolders({ temp, home }: Host): string[] {
   });
 }
 
-function cacheFolders(host: Host): string[] {
+/** A confined program could not make its own cache, so that is done for each one that is installed. */
+const cacheFolders = remembered((host: Host): string[] => {
   const { home, env } = host;
   const system = env.XDG_CACHE_HOME || join(home.real, process.platform === "darwin" ? "Library/Caches" : ".cache");
-  const all = [
-    ...CACHES.map((name) => join(home.real, name)),
-    ...SYSTEM_CACHES.split(" ").map((name) => join(system, name)),
-  ];
-  return all.filter(host.disk.kind);
+  const caches = Object.entries(CACHES).flatMap(([program, names]) => {
+    const folders = names
+      .split(" ")
+      .map((name) => (name[0] === "%" ? join(system, name.slice(1)) : join(home.real, name)));
+    if (isInstalled(host, program)) folders.forEach(tryToMake);
+    return folders;
+  });
+  return [...caches, ...CARGO_LOCKS.map((name) => join(home.real, name))].filter(host.disk.kind);
+});
+
+function tryToMake(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch {
+    // The program would fail to make it outside the sandbox too.
+  }
 }
 
 /** What approvals and allow rules open for writing outside the project, where they name a file or a whole folder. */

@@ -1,4 +1,4 @@
-import { execSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
@@ -13,9 +13,12 @@ import { withoutSecrets } from "../../src/sandbox/run.ts";
 import { sandboxSupport } from "../../src/sandbox/support.ts";
 
 /** Paths start at a folder that holds `project`, `home` and `tmp`, and so do those in the results. */
-function machine(files, permission = {}, { path = "/usr/bin", grants = [], writable = [] } = {}) {
+function machine(files, permission = {}, { path = "{ROOT}/installed", grants = [], writable = [] } = {}) {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "profile-")));
-  onTestFinished(() => fs.rmSync(root, { recursive: true }));
+  onTestFinished(() => {
+    execFileSync("chmod", ["-R", "u+rwx", root]);
+    fs.rmSync(root, { recursive: true });
+  });
   const rooted = (value) => JSON.parse(JSON.stringify(value).replaceAll("{ROOT}", root));
   function write(name, text = "") {
     fs.mkdirSync(dirname(join(root, name)), { recursive: true });
@@ -83,6 +86,10 @@ describe("writable", () => {
     expect(writable).toEqual(["project", "tmp", "home/.cargo/registry", "home/named", "granted", "ruled"]);
   });
 
+  test("the cache of an installed program that has none yet", () => {
+    expect(machine(["installed/uv"]).profile().writable).toEqual(["project", "tmp", "home/.cache/uv"]);
+  });
+
   test("not an approved folder that a rule now denies", () => {
     const grants = [{ surface: "external_directory_write", pattern: "{ROOT}/granted/*", match: "under" }];
     const { profile } = machine(["granted/a"], { external_directory: "deny" }, { grants });
@@ -106,7 +113,7 @@ describe("writable", () => {
 test("read-only: what Pi, git, the shell and editors obey, and what write rules name", () => {
   const files = ["project/sub/.pi/a", "project/.vscode/a", "project/.envrc", "project/bin/a", "project/a.lock"];
   const rules = { path_write: { "*.lock": "deny", "later/*": "deny" } };
-  const { profile, sh } = machine(files, rules, { path: "{ROOT}/project/bin:/usr/bin" });
+  const { profile, sh } = machine(files, rules, { path: "{ROOT}/project/bin" });
   sh("git init -q && git config core.hooksPath checks && git init -q sub");
   const names = `.pi .agents sub/.pi .vscode .envrc bin a.lock later checks
     .git/config .git/hooks .git/commondir sub/.git/config sub/.git/hooks`.split(/\s+/);
@@ -120,6 +127,7 @@ test.each([
   ["git init -q new && echo '[core] fsmonitor = x' >> new/.git/config", ["new/.git/config"]],
   ["git init -q new && mkdir -p new/.git/hooks && touch new/.git/hooks/pre-commit", ["new/.git/hooks"]],
   ["git init -q new && rm -rf new/.git/hooks && ln -s ../../../home new/.git/hooks", ["new/.git/hooks"]],
+  ["git init -q new && mkdir -p new/.git/hooks && chmod 300 new/.git/hooks && chmod 500 new/.git", ["new/.git/hooks"]],
   ["git init -q --bare new && git -C new config core.pager x", ["new/config"]],
   ["git init -q ../tmp/x && mkdir new && echo 'gitdir: ../../tmp/x/.git' > new/.git", ["new/.git"]],
   [

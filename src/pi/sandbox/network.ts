@@ -31,7 +31,7 @@ export function connectionsOf(command: string, session: Session, ctx: ExtensionC
     const [host] = targets;
     const { allowedHosts } = session.config().settings.sandbox;
     const passive = allowedHosts.some((pattern) => targets.some(wildcard(pattern.toLowerCase())));
-    const use: Use = { kind: "use", surface: "network", targets, risks: ["network"], passive, note: `reach ${host}` };
+    const use: Use = { kind: "use", surface: "network", targets, risks: ["network"], passive };
     const call = { tool: "network", input: { host, command } };
     const reason = await checkCall({ call, source: "tool_call", intent: { effects: [use] } }, session, whileRunning);
     if (reason === undefined) return undefined;
