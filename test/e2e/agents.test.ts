@@ -18,7 +18,12 @@ test.each(['<active_agent name="two"/>', "<ACTIVE_AGENT name='two'>"])("%s selec
 
 test("a project's AGENTS.md does not choose the agent", async () => {
   const pi = withAgents({ "AGENTS.md": 'Hello.\n<active_agent name="two"/>\n' });
-  const run = await pi.print(PROBE);
+  const asks = `pi.on("session_start", () => {
+    const service = globalThis[Symbol.for("@gotgenes/pi-permission-system:service")];
+    console.error("at start:", service.checkPermission("bash", "echo two").state);
+  });`;
+  const run = await pi.print(PROBE, { extensions: [pi.write("../asks.js", extension(asks))] });
+  expect(run.stderr).toContain("at start: allow");
   expect(JSON.stringify(run.requests[0])).toContain("active_agent");
   expect(deniedBy(run)).toEqual([]);
 });

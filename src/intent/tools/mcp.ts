@@ -124,13 +124,12 @@ export const mayBeProxy = (name: string): boolean => name.startsWith(PREFIX) && 
 type Named = Pick<Call, "tool" | "about" | "servers">;
 
 function targetOf(call: Named): Target | undefined {
-  const { tool: name, about } = call;
-  const prefixed = name.startsWith(PREFIX);
-  const rest = prefixed ? name.slice(PREFIX.length) : name;
-  const target = about?.mcpServer ? resolve(call, rest, about.mcpServer) : ownerOf(rest, call.servers, prefixed);
+  const { mcpServer: server, mcpTool: tool } = call.about ?? {};
+  const prefixed = call.tool.startsWith(PREFIX);
+  const rest = prefixed ? call.tool.slice(PREFIX.length) : call.tool;
+  if (server) return tool ? { server, tool } : resolve(call, rest, server);
   // Without a server, `mcpTool` says only that this is an MCP tool.
-  if (!about?.mcpServer) return target ?? (about?.mcpTool ? { tool: about.mcpTool } : undefined);
-  return { ...target, tool: about.mcpTool ?? target?.tool ?? name };
+  return ownerOf(rest, call.servers, prefixed) ?? (tool ? { tool } : undefined);
 }
 
 /** Whether pi-mcp-adapter could give this name to a server's tool, under any of its prefix settings. */

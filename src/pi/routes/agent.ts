@@ -1,6 +1,6 @@
 // Which agent a session is playing, so that its file's rules apply.
 
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { field } from "../../intent/tools/row.ts";
 import type { SessionOf } from "../session.ts";
 
@@ -16,7 +16,8 @@ const tagIn = (prompt: string) =>
 /** Gives the function that names a session's active agent. */
 export function followAgent(ctx: ExtensionContext): () => string | undefined {
   const entries = ctx.sessionManager;
-  const names: Names = { tagged: tagIn(ctx.getSystemPrompt()) };
+  // Pi names the context files only when a run starts, so until then their whole section is left out.
+  const names: Names = { tagged: tagIn(ctx.getSystemPrompt().replace(/<project_context>.*<\/project_context>/s, "")) };
   namesOf.set(entries, names);
   const entered = followEntries(entries);
   return () => {
@@ -26,6 +27,12 @@ export function followAgent(ctx: ExtensionContext): () => string | undefined {
   };
 }
 
+function nameIn(entry: SessionEntry | undefined): string | null | undefined {
+  const name = entry?.type === "custom" && entry.customType === "active_agent" && field(entry.data, "name");
+  if (name === null) return null;
+  return (typeof name === "string" && name.trim()) || undefined;
+}
+
 /** The name in the branch's newest `active_agent` entry, or `null` if that clears it. No entry is read twice. */
 function followEntries(entries: Entries): () => string | null | undefined {
   let known: { leaf: string | null; name?: string | null } = { leaf: null };
@@ -33,9 +40,8 @@ function followEntries(entries: Entries): () => string | null | undefined {
     for (let id = leaf; id !== null; ) {
       if (id === known.leaf) return known.name;
       const entry = entries.getEntry(id);
-      const name = entry?.type === "custom" && entry.customType === "active_agent" && field(entry.data, "name");
-      if (name === null) return null;
-      if (typeof name === "string" && name.trim()) return name.trim();
+      const name = nameIn(entry);
+      if (name !== undefined) return name;
       id = entry?.parentId ?? null;
     }
     return undefined;
