@@ -3,6 +3,7 @@
 import type { ToolCall } from "./intent/effects.ts";
 import type { Action, Origin, Verdict } from "./policy/types.ts";
 
+export { redactDeep, secretsOf } from "./audit/redact.ts";
 export type { Effect, ToolCall } from "./intent/effects.ts";
 export type { Action, Finding, Grant, Rule, Verdict } from "./policy/types.ts";
 
