@@ -2,7 +2,7 @@
 
 import { randomUUID } from "node:crypto";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { type AuthorizerDetails, type Finding, redactDeep, secretsOf } from "../api.ts";
+import { type AuthorizerDetails, redactDeep, secretsOf } from "../api.ts";
 
 /** `whole` is false if anything was redacted, cut or withheld. */
 export type Prompt = { rules: string; text: string; whole: boolean };
@@ -33,7 +33,7 @@ export function userMessages(branch: SessionEntry[], relayed: ReadonlySet<string
   });
 }
 
-function effectOf({ effect, action, why }: Finding): object {
+function effectOf({ effect, action, why }: Ask["verdict"]["findings"][number]): object {
   const judged = { kind: effect.kind, gate: action, why };
   // Control characters stand for the parts of a word that are known only at run time.
   const shown = (word: string) => word.replace(/\x02\d+\x02|[\0-\x02]+/g, "…");
