@@ -1,8 +1,10 @@
 // What the model is told when a call does not run: which rule stopped which part, and what it may do instead.
 
 import type { Answer, Request } from "../authority/request.ts";
+import { type Run, shown } from "../intent/effects.ts";
+import { quote } from "../intent/quote.ts";
 import type { Finding } from "../policy/types.ts";
-import { describeFinding } from "../policy/wording.ts";
+import { clip, describeFinding } from "../policy/wording.ts";
 
 /** Scripts and front ends know a refusal by this beginning. */
 export const REFUSAL = "[pi-permission-system]";
@@ -42,10 +44,17 @@ function adviceOf(stopped: Finding[], answer: Answer | undefined, hasReason: boo
   return advice.length > 0 || hasReason || answer?.by === "unanswered" ? advice : [NO_WAY_ROUND];
 }
 
-function allowingRule({ grant }: Finding): string | undefined {
+/** A rule is matched by spelling and a grant by meaning, so a grant's text serves only if the command begins with it. */
+function commandRule({ words, plain = words, env = [] }: Run, granted: string): string {
+  const line = shown([...env, ...plain].map(quote).join(" ")).replaceAll("…", "*");
+  return granted.endsWith(" *") && `${line} `.startsWith(granted.slice(0, -1))
+    ? granted
+    : clip(line, 200).replace(/…$/, "*");
+}
+
+function allowingRule({ effect, grant }: Finding): string | undefined {
   if (!grant) return undefined;
-  // An allow rule names one command, so it has no place for the folder that an exact grant begins with.
-  const pattern = grant.pattern.replace(/^cd .*? && /, "");
+  const pattern = effect.kind === "run" ? commandRule(effect, grant.pattern) : grant.pattern;
   const patterns = grant.match === "under" ? [pattern.slice(0, -2), pattern] : [pattern];
   return `${JSON.stringify(grant.surface)}: { ${patterns.map((each) => `${JSON.stringify(each)}: "allow"`).join(", ")} }`;
 }

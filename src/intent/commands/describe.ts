@@ -30,6 +30,7 @@ export function describe(words: readonly string[], launch: Launch): Description 
   if (program.foreign) distrust(program, last, description, does);
   if (last.usage.removes && (launch.bulk || words.some((word) => word.includes(NAMES)))) addRisk(run, "removes");
   absorbStarted(description);
+  if (last.usage === UNLISTED && levels.at(-2)?.usage.runsUnlisted) startUnlisted(words, levels, description, does);
 
   run.env = launch.builtin ? undefined : variablesThatMatter(description, program, firstInner);
   run.passive = launch.passive || (description.passive && !run.env && !program.foreign);
@@ -69,6 +70,12 @@ function distrust(program: Program, { usage, parsed }: Level, { run }: Descripti
   if (usage !== UNLISTED) for (const operand of parsed.operands) does.as("guess", operand);
   does.guess(run.words[0] ?? "", ["read"]);
   if (program.linkedTo) does.start([program.linkedTo, ...run.words.slice(1)], { passive: true });
+}
+
+/** It may as well be a script of that name, so only ask and deny rules see it and it lends no risk. */
+function startUnlisted(words: readonly string[], levels: Level[], { started }: Description, does: Does): void {
+  does.start(words.slice(-(levels.at(-2)?.remaining ?? 0)), { passive: true });
+  started.pop()?.run.risks.splice(0);
 }
 
 /** A runner answers for what it starts, and a wrapper passes on the names that its command prints. */

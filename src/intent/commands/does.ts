@@ -3,7 +3,7 @@
 import { type FilePath, isKnown, type Risk, type Run, type Touch, UNKNOWN } from "../effects.ts";
 import { locate } from "../paths.ts";
 import { type Access, baseOf, touch } from "../touch.ts";
-import { kindAt, namesOf, type Trace } from "../trace.ts";
+import { kindAt, namesOf, type Trace, wasChanged } from "../trace.ts";
 import type { Args, Does, Role, Start } from "./row.ts";
 
 /** The circumstances in which a program starts. */
@@ -82,6 +82,8 @@ export function doesOf(description: Description, describe: (words: readonly stri
   const does: Does = {
     host: trace.host,
     cwd: launch.cwd,
+    words: run.words,
+    bulk: launch.bulk,
     builtin: launch.builtin,
     stdin: launch.stdin,
     kind(word) {
@@ -90,6 +92,10 @@ export function doesOf(description: Description, describe: (words: readonly stri
       const { path, native } = trace.host.flavour;
       if (trace.made.size > 0) return kindAt(trace, locate(trace.host, base, word).real);
       return kindAt(trace, path.isAbsolute(word) ? native(word) : `${base}/${word}`);
+    },
+    textOf(word) {
+      const real = pathOf(word)?.real;
+      return real === undefined || wasChanged(trace, real) ? undefined : trace.host.disk.read(real);
     },
     absolute: (word) => pathOf(word)?.absolute,
     read: (word, sweep) => void use(word, { kind: "read", sweep }),

@@ -28,7 +28,7 @@ export function readLevels(words: readonly string[], usage: Usage, inherited: re
   const loose = parsed.loose?.has(0) || text[0] === "+";
   const shared = usage.sharedOptions ? [usage, ...inherited] : inherited;
   if (!found && !(loose && inherited.length < MAX_SKIPPED)) return [level, ...readLevels(remaining, UNLISTED, shared)];
-  level.subcommand = { text, aliases: found?.names, loose };
+  level.subcommand = { text, aliases: found?.names, loose: loose || found?.usage.optional };
   return [level, ...readLevels(remaining.slice(1), found?.usage ?? usage, found ? shared : [usage, ...inherited])];
 }
 

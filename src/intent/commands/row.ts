@@ -64,6 +64,10 @@ export type Usage = {
    * this usage's, and runs code as a program without a row does.
    */
   subcommands?: Record<string, Usage>;
+  /** Its subcommands also work without it, as `docker rm` for `docker container rm`. */
+  optional?: boolean;
+  /** A subcommand that is not listed may be a program that it starts, as in `pnpm eslint`. */
+  runsUnlisted?: boolean;
   /** These options may also follow a subcommand. */
   sharedOptions?: boolean;
   /** It needs no allow rule: shell bookkeeping, or a wrapper that is judged by what it starts. */
@@ -110,12 +114,18 @@ export type Does = {
   host: Host;
   /** The folder that the program works in, if it is known. */
   cwd: string | undefined;
+  /** Its arguments come from a glob, a loop or `xargs`. */
+  bulk?: boolean;
+  /** The whole command. */
+  words: readonly string[];
   /** The shell runs it itself. */
   builtin?: boolean;
   /** The program's input, `UNKNOWN` if it is not known. */
   stdin: string;
   /** What is at a path, links followed, counting what the call has made so far. */
   kind(path: string): EntryKind | undefined;
+  /** The text of a small file, unless the call has changed it. */
+  textOf(path: string): string | undefined;
   /** An absolute path for a word, if it is known. */
   absolute(path: string): string | undefined;
 

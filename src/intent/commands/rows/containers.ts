@@ -112,7 +112,8 @@ export const CONTAINERS: Row[] = [
     harmlessAlone: "-v|--version",
     subcommands: {
       ...OBJECT,
-      ...each("container image volume network system buildx builder", { subcommands: OBJECT }),
+      container: { subcommands: OBJECT, optional: true },
+      ...each("image volume network system buildx builder", { subcommands: OBJECT }),
       compose: COMPOSE,
       rmi: removes,
       ...each("login logout context", configures()),

@@ -1,7 +1,7 @@
 // Programs that copy, move or link files.
 
 import { isKnown, NAMES, type Sweep } from "../../effects.ts";
-import { contains, locate } from "../../paths.ts";
+import { contains, locate, realPath } from "../../paths.ts";
 import { sweepFiles } from "../../sweep.ts";
 import type { Args, Does, Row } from "../row.ts";
 import { lastName } from "./streams.ts";
@@ -87,12 +87,13 @@ function copy(args: Args, does: Does): void {
 
 function move(args: Args, does: Does): void {
   const { flavour, project } = does.host;
-  const inProject = (word: string) => contains(flavour, project.absolute, does.absolute(word) ?? flavour.path.sep);
+  const inProject = (word: string) =>
+    contains(flavour, project.real, realPath(does.host, flavour.path.dirname(does.absolute(word) ?? flavour.path.sep)));
   const transfers = transfersOf(args, does);
   backUp(args, transfers, does);
   for (const transfer of transfers) {
     const { source, target } = transfer;
-    const isMany = source.includes(NAMES) || (does.kind(source) === "folder" && inProject(source));
+    const isMany = source.includes(NAMES) || ((does.bulk || does.kind(source) === "folder") && inProject(source));
     if (isMany && !inProject(target)) does.risk("removes");
     does.read(source, {});
     carry(transfer, {}, true, does);
@@ -107,6 +108,7 @@ export const COPY_ROWS: Row[] = [
       -n|--no-clobber -P|--no-dereference -p --preserve? --parents --reflink? --remove-destination -s|--symbolic-link
       -T|--no-target-directory -u --update? -v|--verbose -x|--one-file-system -X`,
     values: { text: "-t|--target-directory -S|--suffix --no-preserve --sparse" },
+    implies: { "-a": "-r -d -p" },
     effects: copy,
     examples: {
       "cp a b": ["read a", "write b"],

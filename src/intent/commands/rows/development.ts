@@ -1,6 +1,7 @@
 // The rows of the tools that developers work with.
 
 import type { Row } from "../row.ts";
+import { AGENT_ROWS } from "./agents.ts";
 import { BUILDERS } from "./builders.ts";
 import { CONTAINERS } from "./containers.ts";
 import { DATABASES } from "./databases.ts";
@@ -17,6 +18,7 @@ import { SERVICES } from "./services.ts";
 import { TOOLCHAINS } from "./toolchains.ts";
 
 export const DEVELOPMENT_ROWS: Row[] = [
+  ...AGENT_ROWS,
   GIT,
   ...FORGES,
   ...HTTP,

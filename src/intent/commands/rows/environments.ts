@@ -67,7 +67,7 @@ export const ENVIRONMENTS: Row[] = [
       },
     }),
     examples: {
-      "mise run test:ci": ["risk code", "grant mise run 'test|test:unit|test:integration|test:ci' *"],
+      "mise run test:ci": ["risk code", "grant mise run test:ci *"],
       "mise run lint ::: deploy": ["risk code", "risk publishes"],
       "mise x node@24 -- npm test": ["risk code", "sees npm test", "grant mise exec npm test *"],
     },

@@ -3,6 +3,7 @@
 import { isKnown, PLAIN, UNKNOWN } from "../../effects.ts";
 import { patchedFiles } from "../../tools/patch.ts";
 import type { Args, Does, Row } from "../row.ts";
+import { applyDiffs } from "./diffs.ts";
 import { isNames, isReadable } from "./streams.ts";
 
 function remove(args: Args, does: Does, recursive: boolean): void {
@@ -49,7 +50,7 @@ function patch(args: Args, does: Does): void {
   if (args.has("--dry-run")) return;
   // An ed script in a patch is handed to `ed`, and a patch can make links.
   does.risk("unpacks");
-  if (original === undefined) does.unknown("path", "the files to change are named in the patch");
+  if (original === undefined) applyDiffs(args.values("-i"), args.values("-p").at(-1), does);
   else does.write(original);
 }
 
@@ -182,6 +183,7 @@ export const FILE_ROWS: Row[] = [
     examples: {
       "patch a b": ["read a", "read b", "risk unpacks", "write a"],
       "patch -p1 -i b": ["read b", "risk unpacks", "unknown path"],
+      "patch -p1 <<'END'\n--- old/a\n+++ new/c\nEND": ["read a", "read c", "risk unpacks", "write a", "write c"],
       "patch --dry-run -i b": ["read b"],
     },
   },
@@ -192,7 +194,7 @@ export const FILE_ROWS: Row[] = [
       const text = given ?? does.stdin;
       const files = isReadable(text) ? patchedFiles(text) : undefined;
       if (given !== undefined) does.as("prose", given);
-      if (!files) does.unknown("path", "the patch cannot be read");
+      if (!files) does.unknown("path", "the patch cannot be read", "write");
       for (const file of files ?? []) does.as("edit", file);
     },
     examples: {

@@ -95,6 +95,8 @@ function python(args: Args, does: Does): void {
   if (mode?.names[0] === "-m") runsModule(does, words);
   else if (mode || isInput(words[0])) runsInline(does, "-c", words.slice(1));
   else runsScript(does, words);
+  // After the script it goes on with the code in its input.
+  if (args.has("-i")) runsInline(does, "-c");
 }
 
 /** Perl and Ruby as stream editors: the operands are files to read, or with `-i` to rewrite. */

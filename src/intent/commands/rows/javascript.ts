@@ -112,7 +112,9 @@ export const JAVASCRIPT: Row[] = [
       values: { folder: "-C|--prefix", text: "-w|--workspace --registry --loglevel --tag --omit --include --location" },
       riskyWith: { system: `${GLOBAL} --location` },
       subcommands: {
-        "install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall": installs(),
+        "install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall": installs({
+          implies: { "--location": "-g" },
+        }),
         "ci|clean-install|ic|install-clean": installs(),
         "exec|x": npx,
       },
@@ -137,19 +139,21 @@ export const JAVASCRIPT: Row[] = [
   {
     names: "pnpm",
     ...manager({
+      runsUnlisted: true,
       flags: "-r|--recursive -w|--workspace-root -s|--silent -D -P -E --parallel --stream --if-present",
       values: { folder: "-C|--dir", text: "-F|--filter --filter-prod --reporter --registry --workspace-concurrency" },
       subcommands: { "install|i": installs(), add: installs(), exec: pnpx, dlx: pnpx, deploy, env: installsGlobally() },
     }),
     examples: {
       "pnpm --filter ../web test": ["risk code", "grant pnpm test *"],
-      "pnpm lint:fix": ["risk code", "grant pnpm lint:fix *"],
+      "pnpm lint:fix": ["risk code", "sees lint:fix", "grant pnpm lint:fix *"],
       "pnpm dlx knip@5": ["risk code", "sees knip"],
     },
   },
   {
     names: "yarn yarnpkg",
     ...manager({
+      runsUnlisted: true,
       flags: "-s|--silent -D -E -W --verbose --frozen-lockfile --immutable",
       values: { folder: "--cwd", text: "--registry" },
       subcommands: {
@@ -177,7 +181,7 @@ export const JAVASCRIPT: Row[] = [
       },
     }),
     examples: {
-      "yarn lint": ["risk code", "grant yarn lint *"],
+      "yarn lint": ["risk code", "sees lint", "grant yarn lint *"],
       "yarn jest -t /api": ["risk code"],
       "yarn workspace web run build": ["risk code", "grant yarn workspace web run build *"],
     },

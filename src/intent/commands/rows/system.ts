@@ -160,6 +160,10 @@ export const SYSTEM_ROWS: Row[] = [
     raw: true,
     effects({ operands: [first = "", ...rest] }, does) {
       if (!/^-[0lL]$/.test(first) || rest.some((word) => /^[-\0]/.test(word))) does.risk("system");
+      does.grant("exact");
+      const signal = /^(-s|-n|--signal)$/.test(first) ? rest.shift() : /^-(?:s(?!ig)|-signal=)?(.+)/.exec(first)?.[1];
+      if (/^(9|(sig)?kill)$/i.test(signal ?? ""))
+        does.means({ options: [{ names: ["-9", "-KILL", "-SIGKILL"] }], operands: rest });
     },
     examples: { "kill -9 1": ["risk system"], "kill -0 1": [] },
   },

@@ -23,9 +23,9 @@ const CARGO_VALUES = {
   read: "--manifest-path",
   write: "--target-dir",
 };
-const cargoBuild = runsCode({ values: CARGO_VALUES });
+const cargoBuild = runsCode({ flags: "-r|--release", values: CARGO_VALUES });
 /** The operands are parts of tests' names. */
-const cargoTest = runsCode({ values: CARGO_VALUES, operands: "text" });
+const cargoTest = runsCode({ ...cargoBuild, operands: "text" });
 
 const CARGO: Record<string, Usage> = {
   "build|b": cargoBuild,

@@ -42,16 +42,13 @@ function ships(does: Does, tasks: readonly string[]): void {
   if (tasks.some((task) => SHIPS.test(task))) does.risk("publishes");
 }
 
-/** To allow a project's tests is to allow these suites, as `go test *` and `pytest *` do. The dialog names them all. */
-const TEST_SUITES = ["test", "test:unit", "test:integration", "test:ci"];
-
 /** The first operand names a task of the project, and the rest are its arguments. */
 export const runsTask = (usage?: Usage): Usage =>
   runsCode({
     operands: ["text", "guess"],
     effects({ operands: [task] }, does) {
       ships(does, [task ?? ""]);
-      does.grant(task === undefined ? "exact" : [TEST_SUITES.includes(task) ? TEST_SUITES.join("|") : task]);
+      does.grant(task === undefined ? "exact" : [task]);
     },
     ...usage,
   });

@@ -137,10 +137,8 @@ const grep: Usage = {
     const words = pathspecsAmong(args, does, first);
     const ignoresNothing = args.has("--no-exclude-standard", "--no-index");
     const files = ignoresNothing ? EVERY_FILE : UNIGNORED;
-    const printsLines = !args.has("-l", "-L", "-c", "-q");
-    for (const { path, sweep } of select(does, words, files)) {
-      does.read(path, printsLines ? { ...sweep, search: ":!{}" } : undefined);
-    }
+    // Names, counts and the exit status tell a secret letter by letter.
+    for (const { path, sweep } of select(does, words, files)) does.read(path, { ...sweep, search: ":!*{}" });
     if (args.has("-l", "-L") && !args.has("--full-name")) printNames(does, words, files);
   },
 };

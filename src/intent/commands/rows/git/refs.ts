@@ -21,6 +21,7 @@ const branch: Usage = {
     code: "-d|--delete -m|--move -c|--copy -t|--track? --no-track -u --unset-upstream --edit-description",
     discards: "-D -M -C -f|--force",
   },
+  implies: { "-D": "-d -f", "-d -f": "-D", "-M": "-m -f", "-m -f": "-M" },
   operands: "text",
   effects(args, does) {
     if (args.operands.length > 0 && !lists(args) && !args.has("-D")) does.risk("code");
@@ -120,6 +121,15 @@ function config(args: Args, does: Does): void {
   // After a verb the options start again.
   if (keyAt === 1 && args.operands.some((word) => /^-(f|-f|-inc|-blob)/.test(word))) {
     does.unknown("path", "git config is given a file");
+  }
+  if (keyAt === 1) {
+    const [options, operands] = [true, false].map((dashed) =>
+      args.operands.slice(1).filter((word) => word.startsWith("--") === dashed),
+    );
+    does.means({
+      options: options?.map((name) => ({ names: [name] })),
+      operands: changes && args.operands[0] === "set" ? operands : undefined,
+    });
   }
   for (const file of args.values("-f")) does.as(changes ? "edit" : "read", file);
   if (changes) changeSetting(args, does, args.operands.slice(0, keyAt + 1));

@@ -1,6 +1,7 @@
 // Where git finds its repository and settings.
 
 import { realPath } from "../../../paths.ts";
+import { CREDENTIAL } from "../../../variables.ts";
 import type { Does } from "../../row.ts";
 
 type Repository = {
@@ -32,8 +33,6 @@ export function fromRoot(does: Does, path: string): string {
   return root === undefined || root === does.cwd ? path || "." : `${root}/${path}`;
 }
 
-const CREDENTIAL =
-  /:\/\/([^/\s@:]*:[^/\s@]+|[\w-]{20,})@|(extraheader|token|pass|password|secret|oauth|(?<!signing)key)[ \t]*=[ \t]*\S/i;
 const MAX_INCLUDE_DEPTH = 3;
 
 /** Settings are mostly dull, so showing them is a risk only where they do hold a credential. */

@@ -21,6 +21,8 @@ const fetch = {
 function push({ operands, has }: Args, does: Does): void {
   if (!has("-n")) does.risk("publishes");
   if (operands.some((refspec) => /^[+:]/.test(refspec))) does.risk("overwrites");
+  if (operands.some((refspec) => refspec[0] === "+")) does.means({ options: [{ names: ["-f", "--force"] }] });
+  if (operands.some((refspec) => /^:./.test(refspec))) does.means({ options: [{ names: ["-d", "--delete"] }] });
   reaches(does, "write", operands[0]);
 }
 
@@ -41,7 +43,7 @@ export const TRANSFER: Record<string, Usage> = {
   },
   push: {
     risks: ["network"],
-    flags: "-u|--set-upstream -n|--dry-run -q|--quiet -v|--verbose -4 -6",
+    flags: "-u|--set-upstream -n|--dry-run -q|--quiet -v|--verbose -4 -6 --all --tags --no-verify",
     values: { text: "-o|--push-option --repo", shell: "--receive-pack|--exec" },
     riskyWith: { overwrites: "-f|--force --force-with-lease? -d|--delete --mirror --prune" },
     harmlessAlone: "-h --help",

@@ -2,6 +2,8 @@
 
 import { isKnown } from "../../../effects.ts";
 import type { Args, Does, Usage } from "../../row.ts";
+import { applyDiffs } from "../diffs.ts";
+import { withoutStdin } from "../streams.ts";
 import {
   EVERY_FILE,
   isExclusion,
@@ -95,7 +97,10 @@ function clean(args: Args, does: Does): void {
 }
 
 function apply(args: Args, does: Does): void {
-  if (args.has("--apply") || !args.has("--check", "--stat", "--numstat", "--summary")) does.risk("unpacks");
+  if (!args.has("--apply") && args.has("--check", "--stat", "--numstat", "--summary")) return;
+  does.risk("unpacks");
+  const strip = args.has("--directory") ? undefined : (args.values("-p").at(-1) ?? "1");
+  applyDiffs(withoutStdin(args.operands), strip, does);
 }
 
 const replays = hooks({ flags: "-s|--signoff", values: { text: "--strategy -X|--strategy-option -m|--mainline" } });
@@ -118,7 +123,8 @@ export const WORKTREE: Record<string, Usage> = {
   },
   mv: { flags: "-f|--force -k -n|--dry-run -v|--verbose --sparse -h --help", effects: move },
   commit: hooks({
-    flags: "-a|--all -n|--no-verify -s|--signoff -q|--quiet -v|--verbose -e|--edit -i -o -p -S? -u?",
+    flags:
+      "-a|--all -n|--no-verify -s|--signoff -q|--quiet -v|--verbose -e|--edit -i -o -p -S? -u? --amend --no-edit --allow-empty",
     values: {
       prose: "-m|--message --trailer",
       text: "-C|--reuse-message -c|--reedit-message --fixup --squash --author --date --cleanup",
