@@ -15,6 +15,7 @@ type Filters = { since?: number; result?: Result; tool?: string; agent?: string;
 type Options = Filters & { all?: boolean; limit?: number; follow?: boolean; summary?: boolean; json?: boolean };
 
 const DEFAULT_LIMIT = 50;
+const TONES = { allowed: "allow", denied: "deny" } as const;
 const POLL_MS = 200;
 const SUBJECT_LENGTH = 300;
 
@@ -34,7 +35,7 @@ function ruleOf({ findings, surface, matchedPattern }: Entry): string {
   if (typeof rule.pattern !== "string") return "no rule recorded";
   const place = rule.file ? ` (${rule.file}:${rule.line})` : "";
   if (rule.surface !== "*") return `${rule.surface ?? "rule"} "${rule.pattern}"${place}`;
-  return `${place ? "the fallback" : "the default"} ${rule.action} on ${surface}${place}`;
+  return `${surface}, by ${place ? `the fallback "*"${place}` : `the default (${rule.action})`}`;
 }
 
 function filterOf({ since, result, tool, agent, cwd, grep, all }: Options): (entry: Entry) => boolean {
@@ -57,34 +58,27 @@ function localTime(timestamp: unknown): string {
   return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
 }
 
+/** The log has one name for an approval of any lifetime, and for a call that such an approval lets through. */
+function endingOf({ resolution, lifetime, decidedBy }: Entry): string {
+  if (resolution === "session_approved") return "an earlier approval";
+  const name = textOf(Object(decidedBy).name);
+  const ending = lifetime ? `approved (${lifetime})` : (textOf(resolution) ?? "").replaceAll("_", " ");
+  return name ? `${ending} by ${name}` : ending;
+}
+
 function entryLines(entry: Entry): string[] {
+  const { event, toolName, agentName, denialReason } = entry;
   const result = resultOf(entry);
-  const label = result
-    ? paint(result === "allowed" ? "allow" : "deny", result.padEnd(7))
-    : visible(String(entry.event));
-  const call = visible(clip(`${textOf(entry.toolName) ?? ""} ${subjectOf(entry)}`.trim(), SUBJECT_LENGTH));
+  const label = result ? paint(TONES[result], result.padEnd(7)) : visible(String(event));
+  const call = visible(clip(`${textOf(toolName) ?? ""} ${subjectOf(entry)}`.trim(), SUBJECT_LENGTH));
   const head = `${paint("faint", localTime(entry.timestamp))}  ${label}  ${call}`.trimEnd();
-  if (!result) return [head];
-  const by = isObject(entry.decidedBy) && textOf(entry.decidedBy.name);
   const details = [
-    `${textOf(entry.resolution)?.replace("_for_session", entry.lifetime ? ` (${entry.lifetime})` : "$&") ?? result}`,
-    by && `by ${by}`,
+    endingOf(entry),
     ruleOf(entry),
-    entry.agentName && `agent ${entry.agentName}`,
-    entry.denialReason && `reason: ${entry.denialReason}`,
+    agentName && `agent ${agentName}`,
+    denialReason && `reason: ${denialReason}`,
   ];
-  return [
-    head,
-    `    ${paint(
-      "faint",
-      visible(
-        details
-          .filter(Boolean)
-          .join(", ")
-          .replace(/^\w+/, (word) => word.replaceAll("_", " ")),
-      ),
-    )}`,
-  ];
+  return result ? [head, `    ${paint("faint", visible(details.filter(Boolean).join(", ")))}`] : [head];
 }
 
 /** Reads the rotated files and then the current one. Each later `read` gives what has been added since. */

@@ -116,7 +116,7 @@ describe("doctor on the install", () => {
     expect(await messagesFor({ "*": "ask" }, subagents)).toEqual([
       expect.stringContaining("pi-subagents cannot launch"),
     ]);
-    expect(await messagesFor(undefined, subagents)).toEqual([]);
+    expect(await messagesFor({ "*": "ask" })).toEqual([]);
   });
 
   test("fails when the sandbox cannot start, and explain then does not count on it", async () => {

@@ -4,7 +4,7 @@ import { basename, dirname, join, matchesGlob, relative, resolve } from "node:pa
 import { upwards } from "../../config/places.ts";
 import type { Host } from "../../intent/host.ts";
 import { expandHome } from "../../policy/rules.ts";
-import { isObject, piBases, readObject, textOf } from "../pi-files.ts";
+import { isObject, type JsonObject, piBases, readObject, textOf } from "../pi-files.ts";
 
 export type Install = {
   package: "pi-tollgate" | "pi-permission-system" | "pi-subagents";
@@ -74,22 +74,23 @@ function passes(file: string, { filter, filterBase }: Candidate): boolean {
   return (selected || namesIt(given(/^\+/))) && !namesIt(given(/^-/));
 }
 
+const isFile = (path: string) => /\.[cm]?[jt]s$/.test(path);
+
+function stateOf(candidate: Candidate, manifest: JsonObject, { disk }: Host): Install["state"] {
+  const [declared = "index.ts"] = textsOf(Object(manifest.pi).extensions);
+  const entry = isFile(candidate.path) ? candidate.path : resolve(candidate.path, declared);
+  if (!disk.real(entry)) return "missing";
+  return passes(entry, candidate) ? "loads" : "off";
+}
+
 function installOf(candidate: Candidate, host: Host): Install[] {
   const { source, from, path } = candidate;
-  const exists = (each: string) => host.disk.real(each) !== undefined;
-  const isFile = /\.[cm]?[jt]s$/.test(path);
-  const folder = isFile
-    ? upwards(dirname(path))
-        .slice(0, 2)
-        .find((each) => exists(join(each, "package.json")))
-    : path;
-  const manifest = folder ? readObject(host, join(folder, "package.json")) : {};
-  const [name] = /pi-(tollgate|permission-system)$|^pi-subagents$/.exec(textOf(manifest.name) ?? folder ?? "") ?? [];
-  if (!name) return [];
-  const declared = isObject(manifest.pi) ? textsOf(manifest.pi.extensions) : [];
-  const entry = isFile ? path : resolve(path, declared[0] ?? "index.ts");
-  const state = !exists(entry) ? "missing" : passes(entry, candidate) ? "loads" : "off";
-  return [{ package: name as Install["package"], source, from, state }];
+  // An entry file lies in its package's folder, or in `src` there.
+  const folders = isFile(path) ? upwards(dirname(path)).slice(0, 2) : [path];
+  const folder = folders.find((each) => host.disk.kind(join(each, "package.json"))) ?? path;
+  const manifest = readObject(host, join(folder, "package.json"));
+  const [name] = /pi-(tollgate|permission-system)$|^pi-subagents$/.exec(textOf(manifest.name) ?? folder) ?? [];
+  return name ? [{ package: name as Install["package"], source, from, state: stateOf(candidate, manifest, host) }] : [];
 }
 
 export function installsOf(host: Host, trusted: boolean): Install[] {

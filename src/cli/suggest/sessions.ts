@@ -58,25 +58,27 @@ function entryOn(line: Buffer, totals: Totals): JsonObject | undefined {
 const startOf = ({ parentSession, timestamp }: JsonObject): number =>
   typeof parentSession === "string" && existsSync(parentSession) ? Date.parse(String(timestamp)) || 0 : 0;
 
-function* callsOfSession(
-  lines: Generator<Buffer>,
-  { project, since = 0 }: Selection,
-  totals: Totals,
-): Generator<PastCall> {
-  const header = parseObject(String(lines.next().value));
-  const cwd = header?.type === "session" ? textOf(header.cwd) : undefined;
-  if (!header || !cwd) return void totals.skippedFiles++;
-  if (project !== undefined && resolve(cwd) !== project) return;
-  totals.sessions++;
-  const start = Math.max(since, startOf(header));
+function* callsAfter(start: number, cwd: string, lines: Iterable<Buffer>, totals: Totals): Generator<PastCall> {
   let agent: string | undefined;
   for (const line of lines) {
     const entry = entryOn(line, totals);
-    if (!entry) continue;
-    if (entry.customType === "active_agent") agent = isObject(entry.data) ? textOf(entry.data.name) : undefined;
-    if (start > 0 && Date.parse(String(entry.timestamp)) < start) continue;
+    if (entry?.customType === "active_agent") agent = textOf(Object(entry.data).name);
+    if (!entry || (start > 0 && Date.parse(String(entry.timestamp)) < start)) continue;
     for (const call of callsIn(entry)) yield { call, cwd, agent };
   }
+}
+
+function callsOfSession(
+  lines: Generator<Buffer>,
+  { project, since = 0 }: Selection,
+  totals: Totals,
+): Iterable<PastCall> {
+  const header = parseObject(String(lines.next().value)) ?? {};
+  const cwd = header.type === "session" && textOf(header.cwd);
+  if (!cwd) totals.skippedFiles++;
+  if (!cwd || (project !== undefined && resolve(cwd) !== project)) return [];
+  totals.sessions++;
+  return callsAfter(Math.max(since, startOf(header)), cwd, lines, totals);
 }
 
 export function* pastCalls(files: string[], selection: Selection, totals: Totals): Generator<PastCall> {

@@ -2,9 +2,10 @@
 
 import { existsSync } from "node:fs";
 import { decidingFinding } from "../../audit/outcome.ts";
+import type { Effect } from "../../intent/effects.ts";
 import type { Situation } from "../../policy/context.ts";
 import { judge } from "../../policy/decide.ts";
-import type { Action, Verdict } from "../../policy/types.ts";
+import type { Action, Finding, Verdict } from "../../policy/types.ts";
 import { clip, describeEffect, describeRule, visible } from "../../policy/wording.ts";
 import { existing, type GateOptions, hostAt } from "../gate.ts";
 import { counted, paint, report, toJson } from "../output.ts";
@@ -85,25 +86,21 @@ function propose(calls: Iterable<PastCall>, options: Options): Result {
   return { data: { verdicts, removed, rules }, lines };
 }
 
+/** An allow has many findings. The one that matters is about what used to be stopped. */
+function causeOf(before: Verdict, after: Verdict): Finding | undefined {
+  if (after.action !== "allow") return decidingFinding(after);
+  const about = ({ surface, effect }: Finding) => `${surface} ${describeEffect(effect)}`;
+  const stopped = before.findings.filter(({ action }) => action === before.action).map(about);
+  return after.findings.find((finding) => stopped.includes(about(finding)));
+}
+
 function flipOf(before: Verdict, after: Verdict): Flip | undefined {
   if (before.action === after.action) return undefined;
-  // An allow has many findings. The one that matters is about what used to be stopped.
-  const stopped = decidingFinding(before);
-  const same = (verdict: Verdict) =>
-    verdict.findings.find(
-      ({ effect, surface }) =>
-        stopped && surface === stopped.surface && describeEffect(effect) === describeEffect(stopped.effect),
-    );
-  const finding = after.action === "allow" ? same(after) : decidingFinding(after);
-  const effect = (finding ?? stopped)?.effect;
-  const cause = finding?.answeredBy === "yolo" ? "yoloMode" : finding && describeRule(finding.rule);
-  const example = after.command ?? (effect ? describeEffect(effect) : "");
-  return structuredClone({
-    from: before.action,
-    to: after.action,
-    rule: cause ?? "no rule",
-    example: clip(example, EXAMPLE_LENGTH),
-  });
+  const cause = causeOf(before, after);
+  const rule = cause?.answeredBy === "yolo" ? "yoloMode" : cause ? describeRule(cause.rule) : "no rule";
+  const { effect } = cause ?? decidingFinding(before) ?? {};
+  const example = clip(after.command ?? describeEffect(effect as Effect), EXAMPLE_LENGTH);
+  return structuredClone({ from: before.action, to: after.action, rule, example });
 }
 
 function compare(calls: Iterable<PastCall>, options: Options): Result {

@@ -1,9 +1,11 @@
 // What the slash command shows: the rules in force and the latest decisions.
 
 import { outcomeOf } from "../../audit/outcome.ts";
+import type { Answer } from "../../authority/request.ts";
 import type { Config } from "../../config/load.ts";
 import { describeMistake } from "../../config/mistakes.ts";
 import { badge, type Paint } from "../../policy/explain.ts";
+import { fallbackOf } from "../../policy/rules.ts";
 import type { Rule } from "../../policy/types.ts";
 import { clip, describeEffect, describeFinding, visible } from "../../policy/wording.ts";
 import type { Session } from "../session.ts";
@@ -16,6 +18,7 @@ export const onOff = (value: boolean): string => (value ? "on" : "off");
 export function rulesReport({ policy, settings, mistakes }: Config, session: Session, paint: Paint): string[] {
   const keys = ["yoloMode", "permissionReviewLog", "debugLog"] as const;
   const agent = session.agent();
+  const inForce = policy.rules.filter((rule) => rule.file || rule.surface !== "*" || rule === fallbackOf(policy));
   const trusted = new Set(policy.rules.map(({ file }) => file));
   const untrusted = policy.untrusted?.rules.filter(({ file }) => !trusted.has(file)) ?? [];
   return [
@@ -23,7 +26,7 @@ export function rulesReport({ policy, settings, mistakes }: Config, session: Ses
     `permission-system: ${keys.map((key) => `${key}=${onOff(settings[key])}`).join(", ")}`,
     ...(session.autoApprove ? [paint("ask", "Auto-approve is on for this session.")] : []),
     `Rules${agent ? ` for the agent ${visible(agent)}` : ""}. Inside a surface, the last match wins.`,
-    ...ruleLines(policy.rules, "", paint),
+    ...ruleLines(inForce, "", paint),
     ...ruleLines(untrusted, " (not trusted, so it can only tighten)", paint),
     ...mistakes.flatMap((mistake) => ["", paint("ask", describeMistake(mistake))]),
   ];
@@ -75,5 +78,5 @@ const LIFETIMES = {
   everywhere: " everywhere",
 };
 
-const lastingOf = (answer: NonNullable<Session["recent"][number]["answer"]>): string =>
+const lastingOf = (answer: Answer): string =>
   answer.kind === "allow" && answer.remember ? LIFETIMES[answer.remember.lifetime] : "";

@@ -16,7 +16,7 @@ export const paintFor = (ctx: ExtensionContext): Paint =>
 
 export function say(ctx: ExtensionContext, lines: string[], level: "info" | "warning" | "error" = "info"): void {
   // Pi dims a notice, and these are meant to be read.
-  const shown = ctx.mode === "tui" && level === "info" ? lines.map((line) => `\x1b[39m${line}`) : lines;
+  const shown = ctx.mode === "tui" && level === "info" ? lines.map((line) => `\x1b[22;39m${line}`) : lines;
   if (ctx.hasUI) ctx.ui.notify(shown.join("\n"), level);
   else console.error(shown.join("\n"));
 }
