@@ -13,8 +13,7 @@ export function expandGlob(
   options: GlobOptions = {},
 ): string[] | undefined {
   const segments = pattern.split("/");
-  // The matcher takes a longer bracket for plain text, and knows no named characters.
-  if (segments.some((segment) => segment.includes("[") && /.{256}|\[\.[^.]{2,20}\.\]/s.test(segment))) return undefined;
+  if (segments.some(hasOddBracket)) return undefined;
   let found = [""];
   for (const [index, segment] of segments.entries()) {
     const slash = index < segments.length - 1 ? "/" : "";
@@ -29,6 +28,12 @@ export function expandGlob(
   }
   const lastIsListed = /^[^\\]*[*?]/.test(segments.at(-1) ?? "");
   return found.filter((word) => word && (lastIsListed || exists(trace, cwd, word))).sort();
+}
+
+/** The matcher does not read a very long bracket, a named character or a broken class as the shell does. */
+function hasOddBracket(segment: string): boolean {
+  if (!segment.includes("[")) return false;
+  return segment.length > 256 || /\[[^\]]*\[[=.:]/.test(segment.replace(/\[:\w+:\]|\[([=.]).\1\]/g, ""));
 }
 
 function descendants(folders: string[], inside: (folder: string) => string[], slash: string): string[] {

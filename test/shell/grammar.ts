@@ -1,7 +1,7 @@
 // Seeded random scripts. They cannot leave their folder: files are opened and folders entered only by the fixed names
 // below, and no other text or variable holds a slash or a `>`.
 
-export function randomFrom(seed) {
+function randomFrom(seed) {
   let state = Math.imul(seed, 0x9e3779b1);
   const below = (count) => {
     state = (state + 0x6d2b79f5) | 0;

@@ -3,7 +3,7 @@
 import type { Assignment, Word } from "unbash";
 import { UNKNOWN } from "../effects.ts";
 import { assign, assignText, calculate, numberOf } from "./arithmetic.ts";
-import { type Cursor, mayAbort } from "./scope.ts";
+import { type Cursor, mayAbort, unknown } from "./scope.ts";
 import { isSpread, valueAt } from "./spread.ts";
 import { UNKNOWN_WORDS } from "./state.ts";
 import { isKeyed, valuesOf } from "./variables.ts";
@@ -23,6 +23,7 @@ export function prepareAssignment({ name, value, index, append }: Assignment, cu
       assign(name, { values: prefix ? UNKNOWN_WORDS : [...old, ...elements], array: true }, at);
     };
   }
+  if (value.text[0] === "(") unknown(cursor, `${name}: the array is followed by more text`, "syntax");
   const subscript = index && expandText(index, cursor);
   const text = expandText(value, cursor, true);
   if (subscript !== undefined) return (at) => assignElement(name, subscript, append ? UNKNOWN : text, at);

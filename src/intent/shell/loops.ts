@@ -5,7 +5,7 @@ import { isKnown, UNKNOWN } from "../effects.ts";
 import { MAX_WORDS } from "../limits.ts";
 import { assignText } from "./arithmetic.ts";
 import { endsOf } from "./outcomes.ts";
-import { type Cursor, NO_STATES, type Outcome, type Scope } from "./scope.ts";
+import { type Cursor, NO_STATES, type Outcome, type Scope, unknown } from "./scope.ts";
 import { merge, type State, type States, union } from "./state.ts";
 import { evaluate, expandWord } from "./words.ts";
 
@@ -77,6 +77,7 @@ export function walkFor(node: For | Select, cursor: Cursor): Outcome {
         step(loop, entries, (each) => assignText(node.name.value, value, each)),
       );
   let states: States = [cursor.state];
+  if (!/^[a-z_]\w*$/i.test(node.name.text)) unknown(cursor, `${node.name.text} cannot name a variable`, "syntax");
   // An empty list runs nothing, but the body is judged all the same.
   if (values.length === 0) {
     roundWith(UNKNOWN)(states);

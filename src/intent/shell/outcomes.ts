@@ -18,7 +18,7 @@ export function mapStates({ ok, fail, output }: Outcome, change: (state: State) 
 }
 
 /** The output of a command that is sure to succeed. One that can tell what it prints, such as `echo`, is. */
-export function sureOutput({ ok, fail, output }: Outcome): string | undefined {
+function sureOutput({ ok, fail, output }: Outcome): string | undefined {
   if (output === undefined || ok.length === 0) return undefined;
   return fail.length === 0 || (output !== "" && !/[\0-\x02]/.test(output)) ? output : undefined;
 }

@@ -5,7 +5,7 @@ import { touch } from "../touch.ts";
 import { assignNamed } from "./arithmetic.ts";
 import { type Cursor, type Outcome, spanOf, unknown } from "./scope.ts";
 import { type State, union } from "./state.ts";
-import { checkDelimiter } from "./syntax.ts";
+import { checkDelimiter, checkLiteral } from "./syntax.ts";
 import { launchOf } from "./variables.ts";
 import { expandQuoted, expandText, expandWord } from "./words.ts";
 
@@ -60,6 +60,7 @@ function follow(node: Redirection, descriptor: number, streams: Streams, cursor:
 function textOf(node: HereDoc, cursor: Cursor): string {
   checkDelimiter(node, cursor);
   const { body, delimiter, operator } = node;
+  if (!delimiter?.quoted && !body.parts) checkLiteral(body.text, cursor);
   const unescaped = () => body.text.replace(/\\([$`\\])|\\\n/g, "$1");
   const text = delimiter?.quoted ? body.text : body.parts ? expandQuoted(body.parts, cursor) : unescaped();
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;

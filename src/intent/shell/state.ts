@@ -34,7 +34,7 @@ export type State = Readonly<{
   aliases: ReadonlyMap<string, string | undefined>;
   /**
    * Those of `set -o` and `shopt` that are or may be on. `unsure`: they depend on a branch.
-   * `sourced`: code that we have not seen has run in this shell.
+   * `sourced`: code that we have not seen has run in this shell. `cleared`: it may lack inherited variables.
    */
   options: ReadonlySet<string>;
 }>;

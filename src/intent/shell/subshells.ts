@@ -62,23 +62,40 @@ export function newShell(text: string, [name = "bash", ...args]: readonly string
   };
   const at = { scope, span: spanOf(scope, { pos: 0, end: text.length }) };
   checkDialect(text, at);
-  const variables = inheritedBy(launch, parent.state).set("0", { values: [name] });
+  const cleared = mayClearEnvironment(launch, parent.scope);
+  const variables = inheritedBy(launch, parent.state, cleared).set("0", { values: [name] });
   // Not every shell takes exported functions, and a wrapper may drop them.
   const functions = new Map<string, undefined>();
   for (const key of variables.keys()) {
     if (/^(BASH_ENV|SHELLOPTS|BASHOPTS)$/.test(key)) unknown(at, `${key} changes what a new shell runs`);
     if (key.startsWith("BASH_FUNC_")) functions.set(key.replace(/^BASH_FUNC_|%%$|\(\)$/g, ""), undefined);
   }
-  const state = { ...newState(launch.cwd), variables, functions, args };
+  const options = new Set(["sourced", "cleared"].filter((option) => parent.state.options.has(option)));
+  const state = withOption(
+    { ...newState(launch.cwd), variables, functions, args, options },
+    "cleared",
+    cleared || options.has("cleared"),
+  );
   const abortsBefore = scope.progress.aborts.length;
-  runTraps(scope.walker.text(text, withOption(state, "sourced", parent.state.options.has("sourced")), scope), scope);
+  runTraps(scope.walker.text(text, state, scope), scope);
   scope.progress.aborts.length = abortsBefore;
 }
 
-function inheritedBy({ env }: Launch, parent: State): Map<string, Variable> {
+/** `sudo`, `env -i` and `env -u` keep variables from the shell that they start. */
+function mayClearEnvironment({ trace, via }: Launch, parent: Scope): boolean {
+  return via.slice(parent.via.length).some((wrapper) => {
+    if (wrapper !== "env" && wrapper !== "exec") return /^(sudo|doas|su|runuser)$/.test(wrapper);
+    const run = trace.effects.findLast((effect) => effect.kind === "run" && effect.program === wrapper);
+    if (run?.kind !== "run") return true;
+    const drops = wrapper === "env" ? ["-i", "-u"] : ["-c"];
+    return run.words.includes("-") || run.options.some(({ names }) => names.some((name) => drops.includes(name)));
+  });
+}
+
+function inheritedBy({ env }: Launch, parent: State, cleared: boolean): Map<string, Variable> {
   const variables = new Map<string, Variable>();
   for (const [name, { exported, values, array, own }] of parent.variables) {
-    if (exported) variables.set(name, { values: array ? UNKNOWN_WORDS : values, exported, own });
+    if (exported) variables.set(name, { values: array || cleared ? UNKNOWN_WORDS : values, exported, own });
   }
   // Wrappers add theirs after the shell's.
   for (const entry of env.slice(environmentOf(parent).length)) {

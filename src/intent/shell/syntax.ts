@@ -26,11 +26,22 @@ export function checkScript(script: ParsedScript, scope: Scope): void {
 const OPENING = /(?:[ \t]|\\\n)*\(/y;
 
 /** The parser drops a `(` that follows a command's name, as in `print(1`. */
-export function checkCommand({ name }: Command, cursor: Cursor): void {
+export function checkCommand({ name, redirects }: Command, cursor: Cursor): void {
+  for (const { pos } of redirects) {
+    const continued = /[\d}]\\\n$/.test(cursor.scope.source.slice(Math.max(0, pos - 3), pos));
+    if (continued) unknown(cursor, "a redirection is split over two lines", "syntax");
+  }
   if (!name) return;
   OPENING.lastIndex = name.end;
   if (OPENING.test(cursor.scope.source)) unknown(cursor, "unexpected token '('", "syntax");
   if (name.text[0] === "=") unknown(cursor, `${name.text}: zsh takes this for a program's path`);
+}
+
+/** The parser takes `$[` that is never closed, and `$` at the end of a continued line, for plain text. */
+export function checkLiteral(text: string, cursor: Cursor): void {
+  if (text.includes("$") && /\$(\[|\\\n)/.test(text.replace(/\\[$\\]/g, "."))) {
+    unknown(cursor, "a $ begins an expansion that cannot be read", "syntax");
+  }
 }
 
 const PLAIN_DELIMITER = /^(?:[^'"`$\\()[]|\\.|'[^'\n]*'|"[^"`$\\\n]*")+$/;

@@ -36,8 +36,9 @@ export function valuesOf(name: string, { state, scope }: Cursor): readonly strin
 
 function inheritedValue(name: string, state: State, host: Host): string | undefined {
   if (name === "PWD") return state.cwd ?? UNKNOWN;
-  if (name === "HOME") return host.home.absolute;
   if (name === "IFS") return " \t\n";
+  if (state.options.has("cleared")) return UNKNOWN;
+  if (name === "HOME") return host.home.absolute;
   // A secret's value must not reach the dialog or the log.
   if (SET_AT_RUN_TIME.test(name) || isSecretName(name)) return UNKNOWN;
   const value = host.env[name];

@@ -10,11 +10,12 @@ import { joined, type Piece, wordsOf } from "./fields.ts";
 import { expandParameter, type Parameter } from "./parameters.ts";
 import { type Cursor, unknown, within } from "./scope.ts";
 import { UNKNOWN_WORDS } from "./state.ts";
+import { checkLiteral } from "./syntax.ts";
 import { valuesOf } from "./variables.ts";
 
 /** A word as the arguments that it becomes. */
 export function expandWord(word: Word, cursor: Cursor): readonly string[] {
-  if (!word.parts && !word.text.includes("~")) return [word.value];
+  if (isPlain(word)) return [word.value];
   const braced = word.parts?.some(({ type }) => type === "BraceExpansion");
   const words = braced ? expandBraced(word, cursor) : wordsOf(piecesOf(word, cursor), cursor);
   return words.length > MAX_WORDS ? UNKNOWN_WORDS : words;
@@ -22,7 +23,9 @@ export function expandWord(word: Word, cursor: Cursor): readonly string[] {
 
 /** A word as one text, as in an assignment: it is neither split nor matched against files. */
 export const expandText = (word: Word, cursor: Cursor, assigned = false): string =>
-  word.parts || word.text.includes("~") ? joined(piecesOf(word, cursor, assigned)) : word.value;
+  isPlain(word) ? word.value : joined(piecesOf(word, cursor, assigned));
+
+const isPlain = ({ parts, text }: Word) => !parts && !text.includes("~") && !text.includes("$");
 
 export const expandQuoted = (parts: readonly WordPart[], cursor: Cursor): string =>
   joined(expandParts(parts, true, cursor));
@@ -37,6 +40,8 @@ function expandBraced(word: Word, cursor: Cursor): readonly string[] {
   const inner = { ...cursor, scope: within(cursor) };
   const words = texts.flatMap((text) => {
     if (/^[\w./-]*$/.test(text)) return text || [];
+    // A range of letters may pass over these two.
+    if (text === "`" || text === "\\") return UNKNOWN_WORDS;
     const command = parse(`: ${text.replace(/^#/, "\\#")}`).commands[0]?.command;
     const [each, more] = command?.type === "Command" ? command.args : [];
     return each?.type === "Word" && !more ? wordsOf(piecesOf(each, inner), inner) : UNKNOWN_WORDS;
@@ -52,15 +57,18 @@ function piecesOf(word: Word, cursor: Cursor, assigned = false): Piece[] {
   const tilde = assigned ? TILDE_IN_VALUE : /^[a-z_]\w*=/i.test(word.text) ? TILDE_IN_ASSIGNMENT : TILDE;
   return parts.flatMap((part, index) => {
     if (part.type !== "Literal") return expandPart(part, false, cursor);
+    checkLiteral(part.text, cursor);
     // A quote stands in for the parts around, so that the pattern sees that they are there.
     const [before, after] = [index === 0 ? "" : "'", index === parts.length - 1 ? "" : "'"];
-    const texts = `${before}${part.text}${after}`.split(tilde);
+    const texts = `${before}${withoutContinuations(part.text)}${after}`.split(tilde);
     return texts.flatMap((text, at): Piece[] => {
       if (at % 2 === 1) return [{ text: tildeValue(text, cursor), as: "quoted" }];
       return literal(text.slice(at === 0 ? before.length : 0, at === texts.length - 1 && after ? -1 : undefined));
     });
   });
 }
+
+const withoutContinuations = (text: string) => text.replace(/(\\[^\n])|\\\n/g, "$1");
 
 const partsOf = ({ parts, text, value, pos, end }: Word): readonly WordPart[] =>
   parts ?? [{ type: "Literal", text, value, pos, end }];
@@ -92,15 +100,14 @@ function literal(text: string): Piece[] {
 function expandPart(part: WordPart, quoted: boolean, cursor: Cursor): Piece[] {
   switch (part.type) {
     case "Literal":
-      return quoted ? [{ text: part.value, as: "quoted" }] : literal(part.text);
     case "Glob":
     case "BraceExpansion":
-      return bracketed(part, quoted, cursor);
+      return written(part, quoted, cursor);
     case "DoubleQuoted":
     case "LocaleString":
-      return part.parts.length === 0 ? [{ text: "", as: "quoted" }] : expandParts(part.parts, true, cursor);
+      return doubleQuoted(part.parts, cursor);
     case "SimpleExpansion":
-      return parameter({ parameter: part.text.slice(1).replaceAll("\\\n", "") }, quoted, cursor);
+      return parameter({ parameter: withoutContinuations(part.text.slice(1)) }, quoted, cursor);
     case "ParameterExpansion":
       return parameter(part, quoted, cursor);
     case "CommandExpansion":
@@ -114,9 +121,21 @@ function expandPart(part: WordPart, quoted: boolean, cursor: Cursor): Piece[] {
 
 type Part<Type> = Extract<WordPart, { type: Type }>;
 
-function bracketed({ parts, text }: Part<"Glob" | "BraceExpansion">, quoted: boolean, cursor: Cursor): Piece[] {
-  if (!parts) return quoted ? [{ text, as: "quoted" }] : literal(text);
-  return [...literal(text.slice(0, 1)), ...expandParts(parts, quoted, cursor), ...literal(text.slice(-1))];
+function written(part: Part<"Literal" | "Glob" | "BraceExpansion">, quoted: boolean, cursor: Cursor): Piece[] {
+  const { text } = part;
+  if (part.type !== "Literal" && part.parts) {
+    return [...literal(text.slice(0, 1)), ...expandParts(part.parts, quoted, cursor), ...literal(text.slice(-1))];
+  }
+  checkLiteral(text, cursor);
+  return quoted ? [{ text: part.type === "Literal" ? part.value : text, as: "quoted" }] : literal(text);
+}
+
+function doubleQuoted(parts: readonly WordPart[], cursor: Cursor): Piece[] {
+  if (parts.length === 0) return [{ text: "", as: "quoted" }];
+  const each = parts.map((part) => expandPart(part, true, cursor));
+  const pieces = each.flat();
+  // With an empty list in them, quotes around nothing are no word.
+  return each.some(({ length }) => length === 0) && pieces.every(({ text }) => text === "") ? [] : pieces;
 }
 
 function extendedGlob({ parts = [], pattern }: Part<"ExtendedGlob">, cursor: Cursor): Piece[] {
@@ -134,7 +153,7 @@ function wholeText(
     case "SingleQuoted":
       return part.value;
     case "AnsiCQuoted":
-      return part.value.replace(/\0.*/s, "").replace(/[\x01\x02]/g, UNKNOWN);
+      return part.text.includes("\\\n") ? UNKNOWN : part.value.replace(/\0.*/s, "").replace(/[\x01\x02]/g, UNKNOWN);
     case "ProcessSubstitution":
       substitute(part, cursor);
       return "/dev/fd/63";
@@ -156,6 +175,7 @@ function parameter(part: Parameter, quoted: boolean, cursor: Cursor): Piece[] {
 
 /** In `"${name:-operand}"`, single quotes and most backslashes are plain text. */
 function inQuotedOperand(part: WordPart, cursor: Cursor): Piece[] {
+  if (part.type === "Literal") checkLiteral(part.text, cursor);
   if (part.type === "Literal") return [{ text: part.text.replace(/\\([$`"\\}])|\\\n/g, "$1"), as: "quoted" }];
   if (part.type !== "SingleQuoted" && part.type !== "AnsiCQuoted") return expandPart(part, true, cursor);
   if (/\$[({]|`/.test(part.value)) calculate(part.value, cursor);
@@ -169,7 +189,7 @@ function substitute({ script, text }: { script: ParsedScript | undefined; text: 
   }
   const scope = script.source === undefined ? cursor.scope : { ...within(cursor), source: script.source };
   // `${ command; }` runs in the present shell.
-  if (text.startsWith("${")) unknown(cursor, "a substitution in braces can change the shell");
+  if (text.startsWith("${")) unknown(cursor, "a substitution in braces needs bash 5.3 and is not followed", "syntax");
   const output = scope.walker.subshell(script, cursor.state, scope);
   let end = output.length;
   while (output[end - 1] === "\n") end--;
