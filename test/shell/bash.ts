@@ -100,18 +100,15 @@ const textOf = (words) =>
 /** An unknown matches in its own place only: within one word, or any number of words where two of them meet. */
 function fits(ours, theirs) {
   const tokens = ours.match(/\x1f(?:\0+\x1f)+\0+(?=\x1f|$)|\0(?:\x1f?\0)*|./gs) ?? [];
-  let reached = new Set([0]);
-  for (const token of tokens) {
-    const next = new Set();
-    const stretch = token === "\x01" ? /[\w-]/ : token.includes("\x1f") ? /./s : /[^\x1f]/;
-    for (const at of reached) {
-      if (!isKnown(token)) next.add(at);
-      else if (theirs[at] === token) next.add(at + 1);
-    }
-    if (!isKnown(token)) for (const at of next) if (at < theirs.length && stretch.test(theirs[at])) next.add(at + 1);
-    reached = next;
-  }
-  return reached.has(theirs.length);
+  return tokens.reduce((reached, token) => advance(reached, token, theirs), new Set([0])).has(theirs.length);
+}
+
+/** The places in a text at which a token can end, given those at which it can begin. */
+function advance(reached, token, text) {
+  if (isKnown(token)) return new Set([...reached].filter((at) => text[at] === token).map((at) => at + 1));
+  const stretch = token === "\x01" ? /[\w-]/ : token.includes("\x1f") ? /./s : /[^\x1f]/;
+  for (const at of reached) if (at < text.length && stretch.test(text[at])) reached.add(at + 1);
+  return reached;
 }
 
 /** A command's first argument is a relative path, which shows the folder that we take it to run in. */

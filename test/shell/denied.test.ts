@@ -57,3 +57,19 @@ test.each([...WRAPPERS, ...NESTINGS].map((step) => [step("forbidden now"), step(
     expect(actionOf(twin, RULES)).not.toBe("deny");
   },
 );
+
+test.each([
+  [
+    "git push --force *",
+    "deny",
+    ["git -C src push origin -f", '/usr/bin/git push "--force"'],
+    ['git commit -m "git push --force"'],
+  ],
+  ["rm -rf /*", "deny", ["rm -fr /etc", "rm --recursive --force /"], ["rm -rf build"]],
+  ["curl * | sh", "deny", ["curl -s example.com | sh"], ["curl -s example.com"]],
+  ["cat *", "allow", ["cat a", "/bin/cat a", "timeout 5 cat a"], ["./tools/cat a", "PATH=tools cat a"]],
+])("the manual's rule %j matches what the manual says", (pattern, action, matched, others) => {
+  const isDecided = (command) =>
+    actionOf(command, { "*": "allow", bash: { "*": "ask", [pattern]: action } }) === action;
+  expect([...matched, ...others].filter(isDecided)).toEqual(matched);
+});

@@ -78,6 +78,7 @@ table("states that a branch, a jump or an error leaves", {
   [`ls && set -f; ${BRANCHES}; cat .en*`]: [PATH],
   [`x=; ls && x=1; ${BRANCHES}; cat \${x:-.env}`]: [PATH],
   "f() { trap 'cat $x' RETURN; local x=.env; }; x=a; f": ["read .env", "read a"],
+  [`ls && for ((i=0; i<2; i++)); do :; done; ${BRANCHES}; for ((i=0; i<2; i++)); do :; done`]: [],
   "f() { cd src; }; trap f DEBUG; ls": [COMMAND],
 });
 

@@ -61,7 +61,8 @@ function overwrittenBy(expression: string): string | undefined {
 function assignNumber(name: string, certain: boolean, cursor: Cursor): void {
   const old = valuesOf(name, cursor) ?? [];
   const numeric = certain || old.every((value) => /^-?[\d\x01]*$/.test(value));
-  setVariable(name, { values: old.length > 1 ? UNKNOWN_WORDS : [numeric ? PLAIN : UNKNOWN] }, cursor);
+  const isArray = cursor.state.variables.get(name)?.array;
+  setVariable(name, { values: isArray ? UNKNOWN_WORDS : [numeric ? PLAIN : UNKNOWN] }, cursor);
 }
 
 /** The value of an expression that is just a decimal number, or a variable that holds one. */

@@ -17,7 +17,7 @@ import {
   within,
 } from "./scope.ts";
 import { isSpread } from "./spread.ts";
-import { UNKNOWN_WORDS, union, withEntry, withOption } from "./state.ts";
+import { type State, UNKNOWN_WORDS, union, withEntry, withOption } from "./state.ts";
 
 /** One that gives no outcome ends in the cursor's state, with either status. */
 type Builtin = (
@@ -69,28 +69,40 @@ const BY_NAMES: Record<string, Builtin> = {
     // An option that it does not know makes it fail without running anything.
     return args.options.length > 0 ? { ok: outcome.ok, fail: [...outcome.fail, state] } : outcome;
   },
-  "exit return break continue": jump,
+  exit: jump(() => NEVER_ENDS),
+  return: jump(leaveFunction),
+  "break continue": jump(leaveLoop),
 };
 
 export const BUILTINS: ReadonlyMap<string, Builtin> = new Map(
   Object.entries(BY_NAMES).flatMap(([names, builtin]) => names.split(" ").map((name) => [name, builtin] as const)),
 );
 
-function jump({ program, operands }: Args, cursor: Cursor): Outcome {
+/** With too many operands these drop the rest of the line, and asked for help they only print it. */
+function jump(leave: (args: Args, cursor: Cursor) => Outcome | undefined): Builtin {
+  return (args, cursor) => {
+    if (args.operands.length > 1) mayAbort(cursor);
+    return args.operands[0] === "--help" ? either(cursor.state) : leave(args, cursor);
+  };
+}
+
+function leaveFunction(_args: Args, cursor: Cursor): Outcome | undefined {
   const { state, scope } = cursor;
-  const [count = "1", extra] = operands;
-  if (extra !== undefined || count === "--help") mayAbort(cursor);
-  if (count === "--help") return either(state);
-  if (program === "exit") return NEVER_ENDS;
-  if (program === "return" ? !scope.inFunction : scope.loops === 0) {
-    // It fails here, unless it ends a sourced text.
-    if (program === "return") mayAbort(cursor);
-    return either(state);
-  }
-  if (program !== "return" && !/^[1-9]\d*$/.test(count))
-    unknown(cursor, `${program} leaves an unknown number of loops`);
-  const loop = program === "return" ? 0 : Math.max(1, scope.loops + 1 - (Number(count) || 1));
-  scope.jumps.push({ state, loop, resumes: program === "continue" });
+  // Outside a function it fails, unless it ends a sourced text.
+  if (!scope.inFunction) return void mayAbort(cursor);
+  scope.jumps.push({ state, loop: 0, resumes: false });
+  return NEVER_ENDS;
+}
+
+function leaveLoop({ program, operands: [count = "1"] }: Args, cursor: Cursor): Outcome | undefined {
+  const { state, scope } = cursor;
+  if (scope.loops === 0) return undefined;
+  if (!/^[1-9]\d*$/.test(count)) unknown(cursor, `${program} leaves an unknown number of loops`);
+  scope.jumps.push({
+    state,
+    loop: Math.max(1, scope.loops + 1 - (Number(count) || 1)),
+    resumes: program === "continue",
+  });
   return NEVER_ENDS;
 }
 
@@ -130,10 +142,13 @@ function setOption(name: string, on: boolean, cursor: Cursor): void {
 function set({ operands }: Args, cursor: Cursor): void {
   const rest = [...operands];
   while (/^[-+]\w+$/.test(rest[0] ?? "")) setLetters(rest.shift() ?? "", rest, cursor);
-  const [first] = rest;
-  if (/^[-+]?\0/.test(first ?? "")) setOption(UNKNOWN, true, cursor);
-  if (first === undefined || (first === "-" && rest.length === 1)) return;
-  cursor.state = { ...cursor.state, args: /^--?$/.test(first) ? rest.slice(1) : rest };
+  if (rest.length > 0) setArguments(rest, cursor);
+}
+
+function setArguments(words: string[], cursor: Cursor): void {
+  const [first = "", ...rest] = words;
+  if (/^[-+]?\0/.test(first)) setOption(UNKNOWN, true, cursor);
+  if (first !== "-" || rest.length > 0) cursor.state = { ...cursor.state, args: /^--?$/.test(first) ? rest : words };
 }
 
 /** Each `o` takes an option's name from the words that follow. */
@@ -175,20 +190,22 @@ function trap({ operands: [text, ...signals], options }: Args, cursor: Cursor): 
   traps.states = union(traps.states, [cursor.state]);
 }
 
+/** An alias that is a keyword, holds operators or quotes, or ends in a space does more than stand for a command. */
+const changesSyntax = (name: string, text: string) =>
+  /[^\w\s./=:-]|\s$/.test(text) || /^(if|then|do|for|while|case|time|[!{])$/.test(name);
+
 function alias({ operands }: Args, cursor: Cursor): void {
   for (const operand of operands) {
-    const [, name, text = ""] = /^([^=]*)=(.*)$/s.exec(operand) ?? [];
-    if (
-      !isKnown(operand) ||
-      /[^\w\s./=:-]|\s$/.test(text) ||
-      /^(if|then|do|for|while|case|time|[!{])$/.test(name ?? "")
-    ) {
+    const [, name = "", text = ""] = /^([^=]*)=(.*)$/s.exec(operand) ?? [];
+    if (!isKnown(operand) || changesSyntax(name, text)) {
       unknown(cursor, `${shown(operand)}: an alias can change how later text is read`);
     }
-    const { aliases } = cursor.state;
-    if (!name) continue;
-    // Text that was read before keeps the old meaning.
-    const meaning = aliases.has(name) && aliases.get(name) !== text ? undefined : text;
-    cursor.state = { ...cursor.state, aliases: withEntry(aliases, name, meaning) };
+    if (name) cursor.state = withAlias(cursor.state, name, text);
   }
+}
+
+/** A function that was read before keeps the old meaning, so a name that changes has no known one. */
+function withAlias(state: State, name: string, text: string): State {
+  const changed = state.aliases.has(name) && state.aliases.get(name) !== text;
+  return { ...state, aliases: withEntry(state.aliases, name, changed ? undefined : text) };
 }

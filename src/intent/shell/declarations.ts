@@ -9,10 +9,11 @@ import { UNKNOWN_WORDS, type Variable, withEntry } from "./state.ts";
 import { removeVariable, reveal, setVariable, valuesOf } from "./variables.ts";
 
 export function declare(args: Args, cursor: Cursor): void {
-  if (args.has("-f", "-F")) {
-    if (args.program === "export" || args.has("-x")) for (const name of args.operands) exportFunction(name, cursor);
-    return;
-  }
+  if (args.has("-f", "-F")) declareFunctions(args, cursor);
+  else declareVariables(args, cursor);
+}
+
+function declareVariables(args: Args, cursor: Cursor): void {
   if (args.has("-n") && args.program !== "export") unknown(cursor, "a name reference can stand for any variable");
   if (args.unclear || args.operands[0]?.[0] === "+") unknown(cursor, `an option of ${args.program} is not followed`);
   for (const operand of args.operands) {
@@ -23,9 +24,12 @@ export function declare(args: Args, cursor: Cursor): void {
 }
 
 /** An exported function may be called by any shell that is started later. */
-function exportFunction(name: string, cursor: Cursor): void {
-  cursor.state.functions.get(name)?.judgeAlone();
-  setVariable(`BASH_FUNC_${name}%%`, { values: ["()"], exported: true }, cursor);
+function declareFunctions(args: Args, cursor: Cursor): void {
+  if (args.program !== "export" && !args.has("-x")) return;
+  for (const name of args.operands) {
+    cursor.state.functions.get(name)?.judgeAlone();
+    setVariable(`BASH_FUNC_${name}%%`, { values: ["()"], exported: true }, cursor);
+  }
 }
 
 function declareOne(operand: string, args: Args, cursor: Cursor): void {
@@ -43,14 +47,21 @@ function declareOne(operand: string, args: Args, cursor: Cursor): void {
 
 /** In a function, a declared variable hides the one outside. */
 function placeVariable(name: string, args: Args, cursor: Cursor): void {
-  const { state, scope } = cursor;
-  if (!scope.inFunction || args.program === "export" || args.program === "readonly") return;
-  const old = state.variables.get(name);
-  if (args.has("-g")) {
-    if (old?.local || old?.exported) unknown(cursor, `${name}: the global variable may be hidden by another`);
-    return;
-  }
+  if (!cursor.scope.inFunction || args.program === "export" || args.program === "readonly") return;
+  if (!args.has("-g")) hide(name, cursor);
+  else if (mayHideAnother(name, cursor)) unknown(cursor, `${name}: the global variable may be hidden by another`);
+}
+
+/** A local does, and so does a prefix to the function or `eval` that is running. */
+function mayHideAnother(name: string, { state, scope }: Cursor): boolean {
+  const { local, exported } = state.variables.get(name) ?? {};
+  return Boolean(local || (exported && (scope.inFunction || scope.span)));
+}
+
+function hide(name: string, cursor: Cursor): void {
+  const { state } = cursor;
   if (state.hidden.has(name)) return;
+  const old = state.variables.get(name);
   cursor.state = { ...state, hidden: withEntry(state.hidden, name, old) };
   removeVariable(name, cursor);
   // It keeps the value of a prefix to the function's call, and the export of what it hides.
@@ -98,9 +109,7 @@ export function unset(args: Args, cursor: Cursor): void {
 
 function unsetVariable(name: string, whole: boolean, cursor: Cursor): void {
   const old = cursor.state.variables.get(name);
-  // Unsetting a local or a prefix may uncover the variable that it hid.
-  const uncovers = old?.local || (old?.exported && (cursor.scope.inFunction || cursor.scope.span));
-  if (whole && !uncovers) removeVariable(name, cursor);
+  if (whole && !mayHideAnother(name, cursor)) removeVariable(name, cursor);
   else setVariable(name, { values: UNKNOWN_WORDS, attribute: old?.attribute && "unsure" }, cursor);
 }
 

@@ -70,17 +70,19 @@ function isGlob(field: Piece[], text: string): boolean {
 function matchFiles(field: Piece[], cursor: Cursor): string[] {
   const text = joined(field);
   const { options } = cursor.state;
-  if (!isGlob(field, text) || (options.has("noglob") && !options.has("unsure"))) return [text];
+  if (!isGlob(field, text)) return [text];
+  const unsure = options.has("unsure");
+  if (options.has("noglob") && !unsure) return [text];
   cursor.globbed = true;
   if (text.includes(NAMES)) return [text];
-  const found = text.includes(UNKNOWN) || options.has("unsure") ? undefined : filesFor(field, text, cursor);
+  const found = unsure ? undefined : filesFor(field, text, cursor);
   if (!found) return [text.replace(/[*?[].*/s, UNKNOWN), UNKNOWN];
   return found.length > 0 || options.has("nullglob") ? found : [text];
 }
 
 function filesFor(field: Piece[], text: string, { state, scope: { trace } }: Cursor): string[] | undefined {
   const base = baseOf(trace, state.cwd, text);
-  if (base === undefined) return undefined;
+  if (base === undefined || text.includes(UNKNOWN)) return undefined;
   const [dotglob, globstar, nocaseglob] = ["dotglob", "globstar", "nocaseglob"].map((name) => state.options.has(name));
   return expandGlob(trace, base, patternOf(field).replaceAll(PLAIN, "*"), { dotglob, globstar, nocaseglob });
 }

@@ -34,16 +34,23 @@ export function popFolder(args: Args, cursor: Cursor): Outcome {
 function enter(given: string, args: Args, cursor: Cursor, folders: State["folders"]): Outcome {
   const { state, scope, span } = cursor;
   const { trace, passive } = scope;
-  const physical = args.has("-P") || state.options.has("physical");
-  const unsure = physical && (args.has("-L") || state.options.has("unsure"));
-  const target = unsure || isSearched(given, cursor) ? UNKNOWN : given || ".";
-  const cwd = destination(target, physical, cursor);
+  const physical = isPhysical(args, state);
+  const target = physical === undefined || isSearched(given, cursor) ? UNKNOWN : given || ".";
+  const cwd = destination(target, physical === true, cursor);
   touch(trace, state.cwd, cwd ?? target, { kind: "list", span, passive });
 
   setVariable("OLDPWD", { values: [state.cwd ?? UNKNOWN] }, cursor);
   const moved = { ...restore(cursor.state, new Map([["PWD", undefined]])), cwd, folders };
-  const certain = cwd !== undefined && args.operands.length < 2 && !args.unclear && canEnter(target, cwd, state, trace);
+  const certain = cwd !== undefined && isWellFormed(args) && canEnter(target, cwd, state, trace);
   return { ok: [moved], fail: certain ? [] : [state], output: "" };
+}
+
+const isWellFormed = ({ operands, unclear }: Args) => operands.length < 2 && !unclear;
+
+/** Whether links are followed before `..` is applied. `undefined`: that cannot be told. */
+function isPhysical(args: Args, { options }: State): boolean | undefined {
+  if (!args.has("-P") && !options.has("physical")) return false;
+  return args.has("-L") || options.has("unsure") ? undefined : true;
 }
 
 /** Looking at `.` inside a folder needs the same right as entering it. Each folder on the way must be there too. */

@@ -14,6 +14,11 @@ type Round = (states: States) => States;
 /** A loop on its way: the scope of its commands, and the states in which it has been left so far. */
 type Loop = { outer: Cursor; scope: Scope; left: States };
 
+export function walkLoop(node: For | Select | While | ArithmeticFor, cursor: Cursor): Outcome {
+  if (node.type === "While") return walkWhile(node, cursor);
+  return node.type === "ArithmeticFor" ? walkArithmeticFor(node, cursor) : walkFor(node, cursor);
+}
+
 function enterLoop(outer: Cursor): Loop {
   return { outer, scope: { ...outer.scope, bulk: true, loops: outer.scope.loops + 1, jumps: [] }, left: NO_STATES };
 }
@@ -43,7 +48,7 @@ function step({ outer, scope }: Loop, states: States, change: (cursor: Cursor) =
   });
 }
 
-export function walkWhile(node: While, cursor: Cursor): Outcome {
+function walkWhile(node: While, cursor: Cursor): Outcome {
   const loop = enterLoop(cursor);
   const { scope } = loop;
   repeat([cursor.state], (entries) => {
@@ -56,7 +61,7 @@ export function walkWhile(node: While, cursor: Cursor): Outcome {
   return leaveLoop(loop, NO_STATES);
 }
 
-export function walkArithmeticFor(node: ArithmeticFor, cursor: Cursor): Outcome {
+function walkArithmeticFor(node: ArithmeticFor, cursor: Cursor): Outcome {
   const loop = enterLoop(cursor);
   const after = (part: ArithmeticExpression | undefined, states: States) =>
     step(loop, states, (each) => evaluate(part, each));
@@ -65,7 +70,7 @@ export function walkArithmeticFor(node: ArithmeticFor, cursor: Cursor): Outcome 
   return leaveLoop(loop, ends);
 }
 
-export function walkFor(node: For | Select, cursor: Cursor): Outcome {
+function walkFor(node: For | Select, cursor: Cursor): Outcome {
   const values = node.wordlist?.flatMap((word) => expandWord(word, cursor)) ?? cursor.state.args;
   const loop = enterLoop(cursor);
   const roundWith =

@@ -29,7 +29,10 @@ export function operate(
   cursor: Cursor,
   expand: Expand,
 ): readonly string[] {
-  if (operation.type === "Slice") return slice(operation, values, isList, cursor, expand);
+  if (operation.type === "Slice") {
+    const range = rangeOf(operation, cursor, expand);
+    return isList ? sliceList(values, range) : values.map((value) => sliceText(value, range));
+  }
   const change = changeOf(operation, cursor, expand);
   // What a character is depends on the locale.
   return values.map((value) => (value.length <= MAX_MATCHED && isAscii(value) ? change(value) : UNKNOWN));
@@ -43,18 +46,12 @@ function changeOf(
   expand: Expand,
 ): Change {
   switch (operation.type) {
-    case "Remove": {
-      const matches = matcherOf(expand(operation.operand), cursor);
-      return matches ? (value) => replaceEnd(value, operation.operator, matches, "") : TO_UNKNOWN;
-    }
+    case "Remove":
+      return remover(operation.operator, matcherOf(expand(operation.operand), cursor));
     case "Replace":
       return replacer(operation, cursor, expand);
-    case "CaseModification": {
-      if (operation.operand && joined(expand(operation.operand))) return TO_UNKNOWN;
-      const letters = operation.operator.length === 2 ? /.+/s : /./;
-      const method = operation.operator[0] === "^" ? "toUpperCase" : "toLowerCase";
-      return (value) => value.replace(letters, (text) => text[method]());
-    }
+    case "CaseModification":
+      return operation.operand && joined(expand(operation.operand)) ? TO_UNKNOWN : caseChange(operation.operator);
     case "Transform":
       if (operation.operand.text === "P") unknown(cursor, "a prompt expansion runs the substitutions in a value");
       return TO_UNKNOWN;
@@ -63,6 +60,14 @@ function changeOf(
       return TO_UNKNOWN;
   }
 }
+
+function caseChange(operator: string): Change {
+  const method = operator[0] === "^" ? "toUpperCase" : "toLowerCase";
+  return (value) => value.replace(operator.length === 2 ? /.+/s : /./s, (text) => text[method]());
+}
+
+const remover = (operator: string, matches: Matcher | undefined): Change =>
+  matches ? (value) => replaceEnd(value, operator, matches, "") : TO_UNKNOWN;
 
 function matcherOf(pieces: Piece[], { scope }: Cursor): Matcher | undefined {
   const pattern = patternOf(pieces);
@@ -110,13 +115,10 @@ function replaceWithin(value: string, everywhere: boolean, matches: Matcher, by:
   return value;
 }
 
-function slice(
-  operation: Operation<"Slice">,
-  values: readonly string[],
-  isList: boolean,
-  cursor: Cursor,
-  expand: Expand,
-) {
+/** A negative offset or length counts from the end. */
+type Range = { offset: number; length: number };
+
+function rangeOf(operation: Operation<"Slice">, cursor: Cursor, expand: Expand): Range | undefined {
   const [offset, length] = [operation.offset, operation.length].map((word) => {
     if (!word) return Number.POSITIVE_INFINITY;
     const expression = joined(expand(word));
@@ -124,16 +126,21 @@ function slice(
     return numberOf(expression || "0", cursor);
   });
   if (length === undefined || length < 0) mayAbort(cursor);
-  const vague = isList ? UNKNOWN_WORDS : [values[0] === PLAIN ? PLAIN : UNKNOWN];
-  if (offset === undefined || length === undefined) return vague;
-  if (isList) return isSpread(values) || length < 0 ? vague : values.slice(...boundsOf(offset, length, values.length));
-  return values.map((value) =>
-    isAscii(value) ? value.slice(...boundsOf(offset, length, value.length)) : (vague[0] as string),
-  );
+  return offset === undefined || length === undefined ? undefined : { offset, length };
 }
 
-/** A negative offset or length counts from the end. */
-function boundsOf(offset: number, length: number, size: number): [number, number] {
+function sliceList(values: readonly string[], range: Range | undefined): readonly string[] {
+  return !range || range.length < 0 || isSpread(values)
+    ? UNKNOWN_WORDS
+    : values.slice(...boundsOf(range, values.length));
+}
+
+function sliceText(value: string, range: Range | undefined): string {
+  if (value === PLAIN) return PLAIN;
+  return range && isAscii(value) ? value.slice(...boundsOf(range, value.length)) : UNKNOWN;
+}
+
+function boundsOf({ offset, length }: Range, size: number): [number, number] {
   const start = offset < 0 ? size + offset : offset;
   return start < 0 ? [0, 0] : [start, length < 0 ? length : start + length];
 }

@@ -42,23 +42,29 @@ function select(part: Parameter, cursor: Cursor, expand: Expand): Selection {
   const all = allIn(index ?? name);
   if (operation?.type === "Names" || (part.prefix === "!" && all)) return { values: UNKNOWN_WORDS, all: "@" };
   const values = all ? valuesOf(name, cursor) : elementOf(name, index, cursor);
-  if (part.prefix !== "!") return { name, values, all, element: index !== undefined };
-  const reference = values?.[0] ?? UNKNOWN;
-  const target = nameIn(reference, cursor);
-  if (target === reference) return { name: target, values: elementOf(target, undefined, cursor) };
+  return part.prefix === "!" ? referredTo(values, cursor) : { name, values, all, element: index !== undefined };
+}
+
+/** `${!name}` */
+function referredTo([reference = UNKNOWN]: readonly string[] = [], cursor: Cursor): Selection {
+  const name = nameIn(reference, cursor);
+  if (name === reference) return { name, values: elementOf(name, undefined, cursor) };
   mayAbort(cursor);
-  return { name: target, values: UNKNOWN_WORDS, all: "@", element: true };
+  return { name, values: UNKNOWN_WORDS, all: "@", element: true };
 }
 
 function elementOf(name: string, index: string | undefined, cursor: Cursor): readonly string[] | undefined {
   if (index !== undefined && !isKeyed(name, cursor)) calculate(index, cursor);
   const values = valuesOf(name, cursor);
-  if (!values || (index === undefined && values.length < 2)) return values;
-  const number = index === undefined ? 0 : numberOf(index, cursor);
-  if (number === undefined) return [values.length > 0 && values.every((value) => value === PLAIN) ? PLAIN : UNKNOWN];
-  if (number < 0 && (values.length < 2 || isSpread(values))) return [UNKNOWN];
-  const value = valueAt(values, number < 0 ? values.length + number : number);
-  return value === undefined ? [] : [value];
+  const value = values && elementAt(values, index === undefined ? 0 : numberOf(index, cursor));
+  return values && (value === undefined ? [] : [value]);
+}
+
+function elementAt(values: readonly string[], index: number | undefined): string | undefined {
+  if (index === undefined) return values.length > 0 && values.every((value) => value === PLAIN) ? PLAIN : UNKNOWN;
+  if (index >= 0) return valueAt(values, index);
+  // A lone value may be a plain variable's, which has no end to count from.
+  return values.length < 2 || isSpread(values) ? UNKNOWN : values.at(index);
 }
 
 function piecesOf(values: readonly string[], all: Selection["all"], as: Piece["as"], cursor: Cursor): Piece[] {

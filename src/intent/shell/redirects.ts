@@ -68,20 +68,22 @@ function textOf(node: HereDoc, cursor: Cursor): string {
 
 function open(word: string, descriptor: number, node: Redirect, streams: Streams, cursor: Cursor): void {
   const { operator } = node;
-  if (operator === "<&" || (operator === ">&" && /^([\d\x01]+-?|-)$/.test(word))) {
+  if (operator === "<&") {
     // `/dev/stdout` opens again, for writing, whatever file is put there.
-    if (descriptor !== 0 && /^[03-9]/.test(word) && operator === "<&")
-      unknown(cursor, "an input becomes an output", "path");
+    if (descriptor !== 0 && /^[03-9]/.test(word)) unknown(cursor, "an input becomes an output", "path");
   } else if (/^\/dev\/(tcp|udp)\//.test(word)) {
     const run = runOf([word], word, launchOf(cursor));
     cursor.scope.trace.effects.push({ ...run, span: spanOf(cursor.scope, node), risks: ["network", "publishes"] });
-  } else {
-    // Bash expands the target of `>&` a second time.
-    if (operator === ">&" && /[$`~*?[\\'"]/.test(word)) unknown(cursor, "the target of >& is expanded twice");
-    const absolute = openFile(word, descriptor, node, cursor)?.absolute ?? word;
-    streams.redirects.push(`${operator} ${word}`);
-    if (absolute !== word) streams.redirects.push(`${operator} ${absolute}`);
+  } else if (operator !== ">&" || namesFile(word, cursor)) {
+    const path = openFile(word, descriptor, node, cursor);
+    for (const target of new Set([word, path ? path.absolute : word])) streams.redirects.push(`${operator} ${target}`);
   }
+}
+
+/** The target of `>&` is a descriptor, or else a file whose name bash expands a second time. */
+function namesFile(word: string, cursor: Cursor): boolean {
+  if (/[$`~*?[\\'"]/.test(word)) unknown(cursor, "the target of >& is expanded twice");
+  return !/^([\d\x01]+-?|-)$/.test(word);
 }
 
 function openFile(word: string, descriptor: number, node: Redirect, cursor: Cursor): FilePath | undefined {

@@ -30,13 +30,17 @@ export function valuesOf(name: string, { state, scope }: Cursor): readonly strin
   if (KEPT_BY_SHELL.test(name)) return UNKNOWN_WORDS;
   const set = state.variables.get(name);
   if (set) return set.values;
-  const inherited = inheritedValue(name, state, scope.trace.host);
+  const inherited = startingValue(name, state) ?? inheritedValue(name, state, scope.trace.host);
   return inherited === undefined ? undefined : [inherited];
 }
 
+/** Every shell sets these for itself. */
+function startingValue(name: string, { cwd = UNKNOWN }: State): string | undefined {
+  if (name === "PWD") return cwd;
+  return name === "IFS" ? " \t\n" : undefined;
+}
+
 function inheritedValue(name: string, state: State, host: Host): string | undefined {
-  if (name === "PWD") return state.cwd ?? UNKNOWN;
-  if (name === "IFS") return " \t\n";
   if (state.options.has("cleared")) return UNKNOWN;
   if (name === "HOME") return host.home.absolute;
   // A secret's value must not reach the dialog or the log.

@@ -8,7 +8,7 @@ import { spend } from "../trace.ts";
 import { walkCommand } from "./command.ts";
 import { walkCondition } from "./conditions.ts";
 import { defineFunction } from "./functions.ts";
-import { walkArithmeticFor, walkFor, walkWhile } from "./loops.ts";
+import { walkLoop } from "./loops.ts";
 import { anyOf, endsOf, outputInTurn, outputOfFallback } from "./outcomes.ts";
 import { redirect, redirected } from "./redirects.ts";
 import {
@@ -60,16 +60,9 @@ function walkFrom(node: Worded, state: State, scope: Scope): Outcome {
   const cursor: Cursor = { state, scope, span: spanOf(scope, node), globbed: false };
   switch (node.type) {
     case "Command":
-      return scope.traps.set.length > 0 ? walkTrapped(node, cursor) : walkCommand(node, cursor);
+      return walkTrapped(node, cursor);
     case "Case":
       return walkCase(node, cursor);
-    case "For":
-    case "Select":
-      return walkFor(node, cursor);
-    case "While":
-      return walkWhile(node, cursor);
-    case "ArithmeticFor":
-      return walkArithmeticFor(node, cursor);
     case "Redirected":
       return walkRedirected(node, cursor);
     case "Function":
@@ -80,12 +73,15 @@ function walkFrom(node: Worded, state: State, scope: Scope): Outcome {
     case "ArithmeticCommand":
       evaluate(node.expression, cursor);
       return either(cursor.state, "");
+    default:
+      return walkLoop(node, cursor);
   }
 }
 
 /** A trap may run before or after any command. */
 function walkTrapped(node: Command, cursor: Cursor): Outcome {
   const { traps } = cursor.scope;
+  if (traps.set.length === 0) return walkCommand(node, cursor);
   traps.states = union(traps.states, [cursor.state]);
   const outcome = walkCommand(node, cursor);
   traps.states = union(traps.states, endsOf(outcome));

@@ -38,16 +38,25 @@ function expandBraced(word: Word, cursor: Cursor): readonly string[] {
   }
   spend(cursor.scope.trace, texts.length);
   const inner = { ...cursor, scope: within(cursor) };
-  const words = texts.flatMap((text) => {
-    if (/^[\w./-]*$/.test(text)) return text || [];
-    // A range of letters may pass over these two.
-    if (text === "`" || text === "\\") return UNKNOWN_WORDS;
-    const command = parse(`: ${text.replace(/^#/, "\\#")}`).commands[0]?.command;
-    const [each, more] = command?.type === "Command" ? command.args : [];
-    return each?.type === "Word" && !more ? wordsOf(piecesOf(each, inner), inner) : UNKNOWN_WORDS;
-  });
+  const words = texts.flatMap((text) => expandAlternative(text, inner));
   Object.assign(cursor, { state: inner.state, globbed: inner.globbed });
   return words;
+}
+
+/** One of the texts that braces stand for is a word of its own, to be read again. */
+function expandAlternative(text: string, cursor: Cursor): readonly string[] {
+  if (/^[\w./-]*$/.test(text)) return text ? [text] : [];
+  const source = `: ${text.replace(/^#/, "\\#")}`;
+  // A range of letters may pass over these two.
+  const word = /^[`\\]$/.test(text) ? undefined : onlyArgument(source);
+  cursor.scope = { ...cursor.scope, source };
+  return word ? wordsOf(piecesOf(word, cursor), cursor) : UNKNOWN_WORDS;
+}
+
+function onlyArgument(source: string): Word | undefined {
+  const command = parse(source).commands[0]?.command;
+  const [word, more] = command?.type === "Command" ? command.args : [];
+  return word?.type === "Word" && !more ? word : undefined;
 }
 
 function piecesOf(word: Word, cursor: Cursor, assigned = false): Piece[] {
@@ -110,12 +119,8 @@ function expandPart(part: WordPart, quoted: boolean, cursor: Cursor): Piece[] {
       return parameter({ parameter: withoutContinuations(part.text.slice(1)) }, quoted, cursor);
     case "ParameterExpansion":
       return parameter(part, quoted, cursor);
-    case "CommandExpansion":
-      return [{ text: substitute(part, cursor), as: quoted ? "quoted" : "split" }];
-    case "ExtendedGlob":
-      return extendedGlob(part, cursor);
     default:
-      return [{ text: wholeText(part, cursor), as: "quoted" }];
+      return [singlePiece(part, quoted, cursor)];
   }
 }
 
@@ -138,29 +143,37 @@ function doubleQuoted(parts: readonly WordPart[], cursor: Cursor): Piece[] {
   return each.some(({ length }) => length === 0) && pieces.every(({ text }) => text === "") ? [] : pieces;
 }
 
-function extendedGlob({ parts = [], pattern }: Part<"ExtendedGlob">, cursor: Cursor): Piece[] {
-  expandParts(parts, false, cursor);
-  if (/e[^\w|.*-]|\+\w/.test(pattern)) unknown(cursor, "to zsh this glob has a qualifier that runs code");
-  return [{ text: UNKNOWN, as: "split" }];
-}
+type SinglePart = Part<
+  `${"Single" | "AnsiC"}Quoted` | `${"Command" | "Arithmetic"}Expansion` | "ProcessSubstitution" | "ExtendedGlob"
+>;
 
-/** The parts that are never split. */
-function wholeText(
-  part: Part<`${"Single" | "AnsiC"}Quoted` | "ProcessSubstitution" | "ArithmeticExpansion">,
-  cursor: Cursor,
-) {
+function singlePiece(part: SinglePart, quoted: boolean, cursor: Cursor): Piece {
   switch (part.type) {
     case "SingleQuoted":
-      return part.value;
+      return { text: part.value, as: "quoted" };
     case "AnsiCQuoted":
-      return part.text.includes("\\\n") ? UNKNOWN : part.value.replace(/\0.*/s, "").replace(/[\x01\x02]/g, UNKNOWN);
+      return { text: ansiText(part), as: "quoted" };
+    case "CommandExpansion":
+      return { text: substitute(part, cursor), as: quoted ? "quoted" : "split" };
     case "ProcessSubstitution":
       substitute(part, cursor);
-      return "/dev/fd/63";
+      return { text: "/dev/fd/63", as: "quoted" };
     case "ArithmeticExpansion":
       evaluate(part.expression, cursor);
-      return PLAIN;
+      return { text: PLAIN, as: "quoted" };
+    case "ExtendedGlob":
+      return extendedGlob(part, cursor);
   }
+}
+
+/** Bash cuts the text at a NUL. The parser drops a backslash before a line break, which bash keeps. */
+const ansiText = ({ text, value }: Part<"AnsiCQuoted">) =>
+  text.includes("\\\n") ? UNKNOWN : value.replace(/\0.*/s, "").replace(/[\x01\x02]/g, UNKNOWN);
+
+function extendedGlob({ parts = [], pattern }: Part<"ExtendedGlob">, cursor: Cursor): Piece {
+  expandParts(parts, false, cursor);
+  if (/e[^\w|.*-]|\+\w/.test(pattern)) unknown(cursor, "to zsh this glob has a qualifier that runs code");
+  return { text: UNKNOWN, as: "split" };
 }
 
 function parameter(part: Parameter, quoted: boolean, cursor: Cursor): Piece[] {
