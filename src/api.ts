@@ -1,4 +1,4 @@
-// What other extensions build on. It imports only types, so using it never loads the gate.
+// What other extensions build on. Using it never loads the gate.
 
 import type { ToolCall } from "./intent/effects.ts";
 import type { Action, Origin, Verdict } from "./policy/types.ts";
@@ -134,6 +134,8 @@ export type PermissionsReadyEvent = {
   sessionId: string;
   /** False for a subagent whose asks go to its parent's links. */
   adjudicatesLocally: boolean;
+  /** The user has agreed to trust the project. Pi also trusts one that gave it nothing to ask about. */
+  projectTrusted: boolean;
 };
 
 export type PermissionDecisionEvent = {

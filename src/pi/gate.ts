@@ -1,32 +1,27 @@
 // The way of a call: judge it, have an ask answered, record the end.
 
-import { randomUUID } from "node:crypto";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { GATE_ERROR, outcomeOf } from "../audit/outcome.ts";
 import { type Answer, isAllowed, type Request } from "../authority/request.ts";
 import type { Intent } from "../intent/effects.ts";
-import { decide, judge } from "../policy/decide.ts";
 import { REFUSAL, refusalOf } from "./refusal.ts";
 import { announceDecision } from "./service/events.ts";
 import { keepRecent, type Session, situationOf } from "./session.ts";
 import { type Judging, settle } from "./settle.ts";
-import { boundByAncestors } from "./subagents/child.ts";
 import { publish, shared } from "./subagents/shared.ts";
+import { verdictOn } from "./verdict.ts";
 
 /** Gives the reason for a refusal, or nothing if the call may run. `intent` is for what is not a tool's call. */
 export async function checkCall(
-  { intent, ...given }: Pick<Request, "call" | "toolCallId" | "source"> & { intent?: Intent },
+  { call, toolCallId, source, intent }: Pick<Request, "call" | "toolCallId" | "source"> & { intent?: Intent },
   session: Session,
   ctx: ExtensionContext,
 ): Promise<string | undefined> {
-  const known = { ...given, id: given.toolCallId ?? randomUUID(), cwd: session.host.project.absolute };
-  const judging: Judging = (change) => {
-    const situation = { ...situationOf(session), ...change };
-    const own = intent ? decide(intent, situation) : judge(given.call, situation);
-    return boundByAncestors(own, { call: given.call, intent, situation }, session);
-  };
+  const id = toolCallId ?? crypto.randomUUID();
+  const cwd = session.host.project.absolute;
+  const judging: Judging = (change) => verdictOn(call, session, Object.assign(situationOf(session), change), intent);
   try {
-    const request: Request = { ...known, agent: session.agent(), verdict: judging() };
+    const request: Request = { id, source, toolCallId, call, cwd, agent: session.agent(), verdict: judging() };
     const answer = request.verdict.action === "ask" ? await settle(request, judging, session, ctx.signal) : undefined;
     record(request, answer, session);
     if (answer?.kind === "deny" && answer.stopRun) ctx.abort();
@@ -35,6 +30,7 @@ export async function checkCall(
     publish(shared.members.get(session.id), request.agent);
     return undefined;
   } catch (error) {
+    const known = { id, source, toolCallId, call, cwd };
     session.log.failed(known, error);
     announceDecision(session, { ...known, verdict: { action: "deny", findings: [], grants: [] } }, GATE_ERROR);
     return `${REFUSAL} The permission gate failed with an internal error, so the call did not run: ${error}`;

@@ -33,6 +33,8 @@ export type Session = {
   source: ConfigSource;
   /** What the files say at this moment, for the active agent unless another is named. */
   config(agent?: string): Config;
+  /** What `config` gave last. */
+  latest: Config;
   agent(): string | undefined;
   /** Approved "for this session". The list is replaced, never changed. */
   grants: readonly Grant[];
@@ -45,7 +47,7 @@ export type Session = {
   autoApprove: boolean;
   /** The sandbox confines the `bash` tool at this moment. */
   sandboxed?: boolean;
-  /** The latest decisions, oldest first. Long arguments of tools other than shells are left out. */
+  /** The latest decisions, oldest first. What a tool writes to files is not kept. */
   recent: { request: Request; answer?: Answer }[];
   /** The end of the line of asks. */
   queue?: Promise<void>;
@@ -82,14 +84,16 @@ export function openSession(pi: ExtensionAPI, ctx: ExtensionContext, piHost: PiH
     else console.error(text);
   }
 
-  let latest: Config | undefined;
   function config(agent = session.agent()): Config {
     const current = source.current({ agent, subagent: family.isSubagent });
-    if (current === latest) return current;
-    latest = current;
+    if (current !== session.latest) adopt(current);
+    return current;
+  }
+
+  function adopt(current: Config): void {
+    session.latest = current;
     for (const mistake of current.mistakes) notify(describeMistake(mistake));
     showStatus(session, current);
-    return current;
   }
 
   const session: Session = {
@@ -98,9 +102,10 @@ export function openSession(pi: ExtensionAPI, ctx: ExtensionContext, piHost: PiH
     ctx,
     piHost,
     host,
-    log: openLog({ agentDir, settings: () => (latest ?? config()).settings, report: notify }),
+    log: openLog({ agentDir, settings: () => session.latest.settings, report: notify }),
     approvals: openApprovals(agentDir, notify),
     config,
+    latest: source.current({ agent: agent(), subagent: family.isSubagent }),
     where,
     source,
     agent,
@@ -114,6 +119,7 @@ export function openSession(pi: ExtensionAPI, ctx: ExtensionContext, piHost: PiH
     closed: new AbortController(),
     notify,
   };
+  adopt(session.latest);
   if (family.problem) notify(family.problem);
   return session;
 }
@@ -132,27 +138,19 @@ export const situationOf = (session: Session, { policy } = session.config()): Si
 
 /** A call with what Pi and other extensions say of its tool. */
 export function describedCall(session: Session, call: ToolCall): ToolCall {
-  const about = call.about ?? aboutTool(call.tool, session);
+  const { tool, input, cwd, about = aboutTool(tool, session) } = call;
   const path = extractedPath(session.registry, call);
-  return { ...call, about: path === undefined ? about : { ...about, path } };
+  return { tool, input, cwd, about: path === undefined ? about : { ...about, path } };
 }
 
 const MAX_RECENT = 20;
-const MAX_KEPT_TEXT = 4096;
 
 export function keepRecent({ recent }: Session, request: Request, answer?: Answer): void {
   const { call, verdict } = request;
-  const input = verdict.command === undefined ? (shortened(call.input) as ToolCall["input"]) : call.input;
-  if (recent.push({ request: { ...request, call: { ...call, input } }, answer }) > MAX_RECENT) recent.shift();
-}
-
-/** A slice would keep the whole text alive, so only its length remains. */
-function shortened(value: unknown, depth = 0): unknown {
-  if (typeof value === "string") return value.length > MAX_KEPT_TEXT ? `(${value.length} characters)` : value;
-  if (typeof value !== "object" || value === null) return value;
-  if (depth > 8) return "(nested too deeply to keep)";
-  if (Array.isArray(value)) return value.map((item) => shortened(item, depth + 1));
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, shortened(item, depth + 1)]));
+  const writes =
+    verdict.command === undefined && verdict.findings.some(({ effect }) => effect.kind === "write" && effect.tools);
+  const kept = writes ? { ...request, call: { ...call, input: {} } } : request;
+  if (recent.push({ request: kept, answer }) > MAX_RECENT) recent.shift();
 }
 
 /** A mode that answers for the user is always in sight. Footers look for it under the peer's key. */

@@ -5,8 +5,9 @@ import { unavailable } from "../authority/message.ts";
 import { asksMore } from "../authority/parts.ts";
 import { type Answer, isAllowed, type Lifetime, type Request } from "../authority/request.ts";
 import type { Config } from "../config/load.ts";
+import { remembered } from "../intent/memo.ts";
 import type { Situation } from "../policy/context.ts";
-import type { Grant, Verdict } from "../policy/types.ts";
+import type { Finding, Grant, Verdict } from "../policy/types.ts";
 import { askUser } from "./ask/ask.ts";
 import { UNANSWERED } from "./ask/prompt.ts";
 import { announcePrompt } from "./service/events.ts";
@@ -21,54 +22,53 @@ export type Judging = (change?: Partial<Situation>) => Verdict;
 type Asking = { request: Request; again: Judging; session: Session; config: Config; signal: AbortSignal };
 
 const MAX_ROUNDS = 3;
-/** A verdict this fresh is no older than any other by the time that the tool runs. */
-const INSTANT_MS = 1;
 const CHANGED: Answer = { kind: "deny", by: "unanswered", reason: "The call changed while it waited for approval" };
+
+/** Fires when a run is aborted or its session closes. One serves all the asks of a run. */
+const endings = remembered(({ closed }: Session) =>
+  remembered((run: AbortSignal) => AbortSignal.any([run, closed.signal])),
+);
 
 /** Has an ask answered. With no answer, `request.verdict` has been replaced by one that needs none. */
 export async function settle(request: Request, again: Judging, session: Session, cancelled?: AbortSignal) {
-  const signal = cancelled ? AbortSignal.any([cancelled, session.closed.signal]) : session.closed.signal;
+  const signal = cancelled ? endings(session)(cancelled) : session.closed.signal;
   // Other extensions hold the input too, and a yes is for the input as it was shown.
   const { input } = request.call;
   const shown = JSON.stringify(input);
   request.call = { ...request.call, input: JSON.parse(shown) };
 
-  const answer = await lastingAnswer({ request, again, session, signal }, MAX_ROUNDS);
-  if (!isAllowed(request, answer)) return answer;
-  if (signal.aborted) return UNANSWERED;
-  return JSON.stringify(input) === shown ? answer : CHANGED;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const asked = request.verdict;
+    const config = session.latest;
+    const answer = await answerOf({ request, again, session, config, signal });
+    if (!isAllowed(request, answer)) return answer;
+    if (signal.aborted) return UNANSWERED;
+    if (JSON.stringify(input) !== shown) break;
+    // The rules or the files may change while an ask waits. Then a new deny wins, and a new ask is put again.
+    const now = request.subagent || asked.findings.some(opensFile) || session.config() !== config ? again() : asked;
+    if (now === asked || (now.action !== "deny" && !asksMore(now, asked, request.verdict))) return answer;
+    request.verdict = now;
+    if (now.action === "deny") return undefined;
+  }
+  return CHANGED;
 }
 
-/** The config or the disk may change while an ask waits. Then a new deny wins, and a new ask is put again. */
-async function lastingAnswer(given: Omit<Asking, "config">, rounds: number): Promise<Answer | undefined> {
-  const { request, again, session } = given;
-  const asked = request.verdict;
-  const config = session.config();
-  const start = performance.now();
-  const answer = await answerOf({ ...given, config });
-  if (!isAllowed(request, answer)) return answer;
-  if (performance.now() - start < INSTANT_MS && session.config() === config) return answer;
-  const now = again();
-  if (now.action !== "deny" && !asksMore(now, asked, request.verdict)) return answer;
-  request.verdict = now;
-  if (now.action === "deny") return undefined;
-  return rounds > 1 ? lastingAnswer(given, rounds - 1) : CHANGED;
-}
+const opensFile = ({ effect }: Finding) => effect.kind === "read" || effect.kind === "write";
 
 async function answerOf(asking: Asking): Promise<Answer | undefined> {
   const { request, again, session, config, signal } = asking;
-  const reply = await askParent(request, session, signal);
+  const reply = session.family.answerer && (await askParent(request, session, signal));
   if (reply && "answer" in reply) return reply.answer;
   if (reply) {
     request.verdict = reply.verdict;
     return undefined;
   }
-  const linked = await askLinks(request, session, config, signal);
+  const linked = config.settings.authorizerChain.length > 0 && (await askLinks(request, session, config, signal));
   if (linked) return linked;
   if (signal.aborted) return UNANSWERED;
   if (session.autoApprove) request.verdict = again({ autoApprove: true });
   if (request.verdict.action !== "ask") return undefined;
-  if (session.ctx.hasUI) return inTurn(asking);
+  if (session.ctx.hasUI) return await inTurn(asking);
   return session.family.isSubagent
     ? unavailable("No parent session is there to ask")
     : { kind: "deny", by: "unavailable" };

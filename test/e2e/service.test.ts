@@ -102,7 +102,7 @@ test("an extractor's path is judged, and a formatter's text is shown", async () 
 
 test("events tell of readiness, each prompt and each decision", async () => {
   const { out } = await consume("return events;", { turns: ["ls", "rm a", "node -e 1"].map(bash) });
-  const ready = { name: "ready", sessionId: expect.any(String), adjudicatesLocally: true };
+  const ready = { name: "ready", sessionId: expect.any(String), adjudicatesLocally: true, projectTrusted: false };
   const { requestId } = out[4];
   expect(out).toMatchObject([
     ready,

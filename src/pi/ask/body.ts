@@ -26,6 +26,7 @@ export function bodyOf(request: Request, grants: Grant[], settings: PromptSettin
     ["input", verdict.command === undefined ? text(inputOf(request)) : undefined],
     ["working directory", line(call.cwd ?? (subagent && request.cwd))],
     ["external path", line(outside && "path" in outside.effect ? shown(outside.effect.path.real) : undefined)],
+    ["note", line(asked.map(({ effect }) => (effect.kind === "use" ? effect.note : undefined)).find(Boolean))],
     ["why", listed(asked, describeFinding)],
     ["approval covers", listed(grants, (grant) => describeGrant(grant, settings.promptFieldMaxWidth))],
   ]);

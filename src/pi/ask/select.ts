@@ -25,11 +25,8 @@ export async function askBySelect(request: Request, { ctx, settings, signal }: P
   const title = titleOf(request);
   const grants = offeredGrants(request);
   const answers = answersByLabel(request, grants);
-  const options: ExtensionUIDialogOptions = { signal, blockedKind: "permission" };
-  const label = await ctx.ui.select(`${title}\n${bodyOf(request, grants, settings)}`, [...answers.keys()], {
-    ...options,
-    timeout: settings.promptTimeoutMs,
-  });
+  const options: ExtensionUIDialogOptions = { signal, blockedKind: "permission", timeout: settings.promptTimeoutMs };
+  const label = await ctx.ui.select(`${title}\n${bodyOf(request, grants, settings)}`, [...answers.keys()], options);
 
   if (label === WITH_REASON) {
     const question = `${title}\nShare why this request was denied (optional).`;

@@ -15,7 +15,7 @@ import { defaultOf, fallbackOf, surfaceOf } from "../../policy/rules.ts";
 import type { Finding, Policy } from "../../policy/types.ts";
 import { REFUSAL } from "../refusal.ts";
 import { type Session, situationOf } from "../session.ts";
-import { verdictOn } from "./verdict.ts";
+import { verdictOn } from "../verdict.ts";
 
 type Result = Pick<ToolResultEvent, "input" | "content" | "details" | "structuredContent">;
 type Patch = { content: { type: "text"; text: string }[]; details: object; isError?: boolean };

@@ -6,8 +6,8 @@ import { underscored } from "../../intent/tools/mcp.ts";
 import { isRecord } from "../../intent/tools/row.ts";
 import { checkCall } from "../gate.ts";
 import { describedCall, type Session, type SessionOf, situationOf } from "../session.ts";
+import { verdictOn } from "../verdict.ts";
 import { aboutTool } from "./about.ts";
-import { verdictOn } from "./verdict.ts";
 
 type Decision = "allow_once" | "deny" | "abstain";
 type AdapterRequest = {

@@ -8,7 +8,7 @@ import { use } from "../../intent/tools/row.ts";
 import { visible } from "../../policy/wording.ts";
 import { checkCall } from "../gate.ts";
 import { type Session, situationOf } from "../session.ts";
-import { verdictOn } from "./verdict.ts";
+import { verdictOn } from "../verdict.ts";
 
 const COMMAND = "skill:";
 

@@ -16,7 +16,6 @@ export async function askLinks(
   { settings, policy }: Config,
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
-  if (settings.authorizerChain.length === 0) return undefined;
   const { log, registry } = session;
   const requestId = request.id;
   const mayAllow = linksMayAllow(request.verdict, policy);

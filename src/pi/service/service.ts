@@ -40,8 +40,12 @@ export function publishService(session: Session): void {
   announceReady(session);
 }
 
-export function announceReady({ pi, id, family }: Session): void {
-  const event: PermissionsReadyEvent = { sessionId: id, adjudicatesLocally: !family.answerer };
+export function announceReady({ pi, id, family, where }: Session): void {
+  const event: PermissionsReadyEvent = {
+    sessionId: id,
+    adjudicatesLocally: !family.answerer,
+    projectTrusted: where.trusted,
+  };
   pi.events.emit(PERMISSIONS_READY_CHANNEL, event);
 }
 
