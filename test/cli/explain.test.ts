@@ -115,11 +115,14 @@ describe("the executable", () => {
     },
   );
 
-  test("is quiet on a closed pipe, and keeps its exit code", async () => {
+  test.each([
+    ["git push", 3],
+    ["--help", 0],
+  ])("is quiet on a closed pipe, and keeps its exit code: %s", async (word, expected) => {
     const place = machine(RULES);
-    const child = spawn(BIN, ["explain", "git push"], { env: envOf(place) });
+    const child = spawn(BIN, ["explain", word], { env: envOf(place) });
     child.stdout.destroy();
     const [errors, [code]] = await Promise.all([child.stderr.toArray(), once(child, "close")]);
-    expect([errors, code]).toEqual([[], 3]);
+    expect([errors, code]).toEqual([[], expected]);
   });
 });

@@ -1,6 +1,7 @@
 // `tollgate suggest`: replays past sessions, to propose rules or to show what a new config would change.
 
 import { existsSync } from "node:fs";
+import { setFlagsFromString } from "node:v8";
 import { decidingFinding } from "../../audit/outcome.ts";
 import type { Effect } from "../../intent/effects.ts";
 import type { Situation } from "../../policy/context.ts";
@@ -131,7 +132,14 @@ function compare(calls: Iterable<PastCall>, options: Options): Result {
   return { data: { calls: total, flipped, flips }, lines };
 }
 
+/** Left alone, V8 lets garbage grow to several times what a replay keeps. */
+function keepHeapSmall(): void {
+  setFlagsFromString("--semi-space-growth-factor=1");
+  setFlagsFromString("--heap-growing-percent=50");
+}
+
 export function suggest(paths: string[], options: Options): Promise<number> {
+  keepHeapSmall();
   const host = hostAt(options.cwd);
   if (options.config !== undefined) existing(options.config, "file");
   const places = paths.length > 0 ? paths : [sessionFolder(host)];
