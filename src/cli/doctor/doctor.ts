@@ -59,7 +59,8 @@ function installProblems(installs: Install[], settingsFile: string): Mistake[] {
 function oldFolderTrap(installs: Install[], { agentDir, disk }: Host): Mistake[] {
   const file = join(agentDir, "extensions/pi-permission-system");
   const launches = installs.some((each) => each.package === "pi-subagents" && each.state === "loads");
-  if (!launches || !disk.kind(file) || disk.kind(join(file, "package.json"))) return [];
+  const packages = [file, join(agentDir, "npm/node_modules/@gotgenes/pi-permission-system")];
+  if (!launches || !disk.kind(file) || packages.some((folder) => disk.kind(join(folder, "package.json")))) return [];
   const message =
     "While this folder exists, pi-subagents cannot launch an agent that has an ask or deny rule of its own.";
   return [
