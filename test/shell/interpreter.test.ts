@@ -72,6 +72,7 @@ table("states that a branch, a jump or an error leaves", {
   "f() { cd missing || return; cat a; }; f": ["read missing/a"],
   "x=a; for i in 1 2; do x=b; break; x=c; done; cat $x": ["read b"],
   "for i in a b; do for j in c d; do x=$i$j; continue 2; done; x=e; done; cat $x": ["read bc"],
+  "exit; x=a; cat $x": ["read a"],
   "x=a; while true; do x=b; break; done; cat $x": ["read b"],
   "x=.env; : $((1/0)); x=a\ncat $x": ["read .env", "read a"],
   "x=a; : $((1+1)); x=b\ncat $x": ["read b"],
@@ -91,6 +92,8 @@ table("attributes and scope", {
   "unset RANDOM": [COMMAND],
   "f() { local x=a; declare -g x=.env; }; f": [COMMAND],
   "x=a; x=.env :; cat $x": ["read a", "read .env"],
+  "x=; x=${x:=.env} ls; cat $x": ["read .env"],
+  "x=; ls <<< ${x:=a}; cat ${x:-.env}": [PATH],
   "x=a; x=.env true; cat $x": ["read a"],
   "IFS=, bash -c 'x=a,b; cat $x'": ["read a,b"],
   "f() { cd ..; }; export -f f; bash -c f": [COMMAND],
@@ -109,6 +112,7 @@ table("a sweep's names", {
 });
 
 table("globs", {
+  "cat .en*$$": [PATH],
   "cat .[[=e=]]nv .[[.e.]]nv": ["read .env"],
   'cat .["!"e]nv': ["read .env"],
   [`cat .[${"e".repeat(300)}]nv`]: [PATH],
@@ -126,6 +130,7 @@ table("other shells' syntax", {
 
 test.each([
   "print(1",
+  "echo $a\\\nb",
   'echo "$\\\na"',
   "echo $[1",
   "echo ${ a",

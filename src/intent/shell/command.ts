@@ -11,7 +11,7 @@ import { callFunction } from "./functions.ts";
 import { anyOf, mapStates } from "./outcomes.ts";
 import { redirect, redirected } from "./redirects.ts";
 import { type Cursor, either, type Outcome, succeeds, unknown, within } from "./scope.ts";
-import type { State } from "./state.ts";
+import type { State, Variable } from "./state.ts";
 import { checkCommand } from "./syntax.ts";
 import { launchOf, restore, setVariable } from "./variables.ts";
 import { expandWord } from "./words.ts";
@@ -79,9 +79,11 @@ const SPECIAL_BUILTIN = /^([:.]|break|continue|eval|exec|export|readonly|return|
 function runPrefixed(node: Command, expanded: Expanded, cursor: Cursor): Outcome {
   if (node.prefix.length === 0) return run(node, expanded, cursor);
   const assignments = assignmentsOf(node);
-  const old = new Map(assignments.map(({ name }) => [name, cursor.state.variables.get(name)]));
+  const old = new Map<string, Variable | undefined>();
   for (const assignment of assignments) {
-    prepareAssignment(assignment, cursor, true)(cursor);
+    const store = prepareAssignment(assignment, cursor, true);
+    if (!old.has(assignment.name)) old.set(assignment.name, cursor.state.variables.get(assignment.name));
+    store(cursor);
     setVariable(assignment.name, { exported: true }, cursor);
   }
   const during = cursor.state;

@@ -84,5 +84,7 @@ function filesFor(field: Piece[], text: string, { state, scope: { trace } }: Cur
   const base = baseOf(trace, state.cwd, text);
   if (base === undefined || text.includes(UNKNOWN)) return undefined;
   const [dotglob, globstar, nocaseglob] = ["dotglob", "globstar", "nocaseglob"].map((name) => state.options.has(name));
-  return expandGlob(trace, base, patternOf(field).replaceAll(PLAIN, "*"), { dotglob, globstar, nocaseglob });
+  const found = expandGlob(trace, base, patternOf(field).replaceAll(PLAIN, "*"), { dotglob, globstar, nocaseglob });
+  // Which of these an unknown number picks cannot be told.
+  return text.includes(PLAIN) && found?.length ? undefined : found;
 }

@@ -3,7 +3,7 @@ import { runOf } from "../commands/describe.ts";
 import { type FilePath, isKnown, PLAIN, UNKNOWN } from "../effects.ts";
 import { touch } from "../touch.ts";
 import { assignNamed } from "./arithmetic.ts";
-import { type Cursor, type Outcome, spanOf, unknown } from "./scope.ts";
+import { type Cursor, type Outcome, perhaps, spanOf, unknown } from "./scope.ts";
 import { type State, union } from "./state.ts";
 import { checkDelimiter, checkLiteral } from "./syntax.ts";
 import { launchOf } from "./variables.ts";
@@ -24,7 +24,8 @@ export function redirect(redirections: readonly Redirection[], cursor: Cursor): 
   const streams: Streams = { redirects: [] };
   for (const node of redirections) {
     const descriptor = descriptorOf(node, cursor);
-    const input = follow(node, descriptor, streams, cursor);
+    // For a program, the shell expands the word after it has forked, so that an assignment in it is lost.
+    const input = perhaps(cursor, () => follow(node, descriptor, streams, cursor));
     if (descriptor === 0) streams.stdin = input;
     streams.diverted ||= descriptor === 1 || node.operator === ">&";
   }

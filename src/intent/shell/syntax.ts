@@ -1,6 +1,6 @@
 // From text to a tree, and what the parser lets pass although the shell would read it otherwise or not at all.
 
-import { type Command, type HereDoc, type ParsedScript, parse } from "unbash";
+import { type Command, type HereDoc, type ParsedScript, parse, type SimpleExpansionPart } from "unbash";
 import { exceed, MAX_NESTING, TOO_DEEP } from "../limits.ts";
 import { type Cursor, type Scope, spanOf, unknown } from "./scope.ts";
 
@@ -42,6 +42,14 @@ export function checkLiteral(text: string, cursor: Cursor): void {
   if (text.includes("$") && /\$(\[|\\\n)/.test(text.replace(/\\[$\\]/g, "."))) {
     unknown(cursor, "a $ begins an expansion that cannot be read", "syntax");
   }
+}
+
+const NAME_GOES_ON = /(?:\\\n)+\w/y;
+
+/** The parser ends `$name` at a continued line, and bash reads on. */
+export function checkNameEnd({ end }: SimpleExpansionPart, cursor: Cursor): void {
+  NAME_GOES_ON.lastIndex = end;
+  if (NAME_GOES_ON.test(cursor.scope.source)) unknown(cursor, "a variable's name is split over two lines", "syntax");
 }
 
 const PLAIN_DELIMITER = /^(?:[^'"`$\\()[]|\\.|'[^'\n]*'|"[^"`$\\\n]*")+$/;

@@ -108,19 +108,22 @@ function walkList(list: CompoundList | ParsedScript, entries: States, scope: Sco
   let resumed = progress.aborts.length;
   for (let index = 0; index < list.commands.length; index++) {
     const { command, background, end } = list.commands[index] as CompoundList["commands"][number];
-    const reached = endsOf(outcome);
-    // What follows an `exit` is judged too, in the last states that reached it.
-    if (reached.length > 0) states = reached;
     const next = background ? inBackground(command, states, scope) : walkNode(command, states, scope);
-    if (reached.length > 0) outcome = { ok: next.ok, fail: next.fail, output: outputInTurn(outcome, next) };
+    // What follows an `exit` is judged too, but nothing comes out of it.
+    if (outcome.ok.length + outcome.fail.length > 0) {
+      outcome = { ok: next.ok, fail: next.fail, output: outputInTurn(outcome, next) };
+    }
     if (progress.aborts.length > resumed && endsLine(list, end, list.commands[index + 1]?.pos, scope)) {
       outcome = { ok: outcome.ok, fail: union(outcome.fail, progress.aborts.slice(resumed)) };
       resumed = progress.aborts.length;
     }
+    states = orElse(endsOf(outcome), orElse(endsOf(next), states));
   }
   progress.depth--;
   return outcome;
 }
+
+const orElse = (states: States, others: States) => (states.length > 0 ? states : others);
 
 /** After an error in an expansion, the shell goes on with the script's next line. */
 const endsLine = (list: CompoundList | ParsedScript, end: number, next: number | undefined, { source }: Scope) =>
@@ -184,7 +187,7 @@ function walkAndOr({ commands, operators }: AndOr, states: States, scope: Scope)
 /** A branch that no state takes is still judged, in those that skip it or came before, but nothing comes out of it. */
 function walkBranch(node: Walked, taken: States, skipped: States, before: States, scope: Scope): Outcome {
   if (taken.length > 0) return walkNode(node, taken, scope);
-  walkNode(node, skipped.length > 0 ? skipped : before, scope);
+  walkNode(node, orElse(skipped, before), scope);
   return NEVER_ENDS;
 }
 

@@ -10,7 +10,7 @@ import { joined, type Piece, wordsOf } from "./fields.ts";
 import { expandParameter, type Parameter } from "./parameters.ts";
 import { type Cursor, unknown, within } from "./scope.ts";
 import { UNKNOWN_WORDS } from "./state.ts";
-import { checkLiteral } from "./syntax.ts";
+import { checkLiteral, checkNameEnd } from "./syntax.ts";
 import { valuesOf } from "./variables.ts";
 
 /** A word as the arguments that it becomes. */
@@ -116,6 +116,7 @@ function expandPart(part: WordPart, quoted: boolean, cursor: Cursor): Piece[] {
     case "LocaleString":
       return doubleQuoted(part.parts, cursor);
     case "SimpleExpansion":
+      checkNameEnd(part, cursor);
       return parameter({ parameter: withoutContinuations(part.text.slice(1)) }, quoted, cursor);
     case "ParameterExpansion":
       return parameter(part, quoted, cursor);
@@ -139,6 +140,9 @@ function doubleQuoted(parts: readonly WordPart[], cursor: Cursor): Piece[] {
   if (parts.length === 0) return [{ text: "", as: "quoted" }];
   const each = parts.map((part) => expandPart(part, true, cursor));
   const pieces = each.flat();
+  // Beside a `@` list, bash may leave the words of a `*` list apart.
+  const has = (list: RegExp) => parts.some(({ type, text }) => type !== "Literal" && list.test(text));
+  if (parts.length > 1 && has(/^\$\{(\w+\[)?\*/) && has(/^\$\{?(\w+\[)?@/)) return [{ text: UNKNOWN, as: "split" }];
   // With an empty list in them, quotes around nothing are no word.
   return each.some(({ length }) => length === 0) && pieces.every(({ text }) => text === "") ? [] : pieces;
 }
