@@ -90,16 +90,29 @@ function overrides(later: Rule, rule: Rule, situation: Situation): boolean {
   return !isCompound(rule, situation) && findingFor(rule.pattern.replace(/[*?]/g, "x"), pair).finding?.rule === later;
 }
 
-/** The rule that decides in this one's place, if it decides otherwise. */
-function shadowOf(rule: Rule, situation: Situation): Rule | undefined {
-  const { rules } = situation.policy;
-  const later = rules.slice(rules.indexOf(rule) + 1).findLast((other) => overrides(other, rule, situation));
-  return later?.action === rule.action ? undefined : later;
+/** Finds the rule that decides in another's place, if it decides otherwise. */
+function shadowFinder(situation: Situation): (rule: Rule) => Rule | undefined {
+  const { policy, host } = situation;
+  const rank = new Map(policy.rules.map((rule, index) => [rule, index]));
+  const rankOf = (rule: Rule) => rank.get(rule) ?? 0;
+  // A pattern can cover only those that begin as it does, so few pairs need a look.
+  const startOf = ({ pattern }: Rule) => expandHome(pattern, host.home.absolute).replace(/ ?[*?].*/s, "");
+  const byStart = Map.groupBy(policy.rules, startOf);
+  const lengths = [...new Set([...byStart.keys()].map(({ length }) => length))];
+  return (rule) => {
+    const text = expandHome(rule.pattern, host.home.absolute);
+    const later = lengths
+      .flatMap((length) => (length <= text.length && byStart.get(text.slice(0, length))) || [])
+      .filter((other) => rankOf(other) > rankOf(rule))
+      .sort((a, b) => rankOf(b) - rankOf(a))
+      .find((other) => overrides(other, rule, situation));
+    return later?.action === rule.action ? undefined : later;
+  };
 }
 
 /** One misplaced `*` can override a whole surface, and that is said once. */
 function shadowNotices(rules: Rule[], situation: Situation): Mistake[] {
-  return [...Map.groupBy(rules, (rule) => shadowOf(rule, situation))].flatMap(([later, own]) => {
+  return [...Map.groupBy(rules, shadowFinder(situation))].flatMap(([later, own]) => {
     if (!later) return [];
     const listed = own
       .slice(0, MAX_LISTED)
