@@ -6,6 +6,7 @@ import { wildcard } from "../intent/wildcard.ts";
 import { allows } from "./allows.ts";
 import { rulesAbout } from "./command-pattern.ts";
 import type { Context } from "./context.ts";
+import { isScratch } from "./outside.ts";
 import { restricts } from "./restricts.ts";
 import { defaultOf, fallbackOf, isCatchAll, strictestOf, surfaceOf } from "./rules.ts";
 import type { Finding, Rule } from "./types.ts";
@@ -48,8 +49,14 @@ export function judgeRun(run: Run, context: Context): Finding | undefined {
 /** A sandbox holds these in check. It cannot tell wanted deleting or publishing from unwanted. */
 const CONFINED: readonly Risk[] = ["code", "inline", "network", "unclear"];
 
-function whyAutoAsks({ risks, env, unconfined }: Run, { sandboxed }: Context): string | undefined {
+function whyAutoAsks(
+  { risks, env, unconfined, program }: Run,
+  { sandboxed, intent, host }: Context,
+): string | undefined {
   if (sandboxed && !unconfined) return inWords(risks.filter((risk) => !CONFINED.includes(risk)));
+  const inTemp =
+    sandboxed && program === "git" && intent.effects.some((each) => "path" in each && isScratch(host, each.path.real));
+  if (inTemp) return "may obey settings that confined code left in the temp folder";
   const variables = env?.map((entry) => entry.split("=", 1)[0]).join(", ");
   return inWords(risks) ?? (variables && `sets ${variables}, which can change what it does`);
 }

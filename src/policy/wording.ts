@@ -26,6 +26,9 @@ const phrase = (word: string, max = PHRASE_LENGTH): string => visible(shown(clip
 /** `run git push`, `read .env`. Text from the call is cut at `max` characters. */
 export function describeEffect(effect: Effect, max = PHRASE_LENGTH): string {
   if (effect.kind === "run") return `run ${phrase(commandLine(effect.words, max), max)}`;
+  if (effect.kind === "use" && effect.surface === "network")
+    return `connect to ${phrase(effect.targets[0] ?? "", max)}`;
+  if (effect.kind === "use" && effect.surface === "unconfined bash") return "leave the sandbox";
   if (effect.kind === "use") return `use ${phrase(usedName(effect), max)}`;
   if (effect.kind === "unknown") return phrase(unknownAct(effect), max);
   return `${effect.kind} ${touched(effect, max)}`;
@@ -88,6 +91,7 @@ export function describeGrant(grant: Grant, max = PHRASE_LENGTH): string {
   if (surface === "bash") return `run ${pattern}${sessionOnly ? " (any code)" : ""}`;
   if (surface === "mcp") return `use the MCP tool ${pattern}`;
   if (surface === "skill") return `use the skill ${pattern}`;
+  if (surface === "network") return `connect to ${pattern}`;
   if (surface === "path" || surface === "external_directory") return `read and write ${pattern}`;
   const direction = directionOf(grant);
   if (direction) return `${direction} ${pattern}`;

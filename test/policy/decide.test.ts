@@ -155,6 +155,11 @@ describe("a write from the shell", () => {
   ])("%s under %j: %s", (command, permission, expected) => expect(actionOf(command, permission)).toBe(expected));
 });
 
+test("beside the sandbox, another shell's git asks in the temp folder", () => {
+  const git = (folder) => actionOf(["exec_command", { cmd: `git -C ${folder} status` }], AUTO, { sandboxed: true });
+  expect([git("/tmp"), git("src")]).toEqual(["ask", "allow"]);
+});
+
 test("a direct MCP tool that is allowed by its own name needs no mcp rule", () => {
   const policy = { mcpServers: ["github"] };
   const actions = ["github_search", "github_merge"].map((tool) =>

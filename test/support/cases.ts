@@ -1,12 +1,11 @@
 // Lays out the cases of `test/cases` on the real disk.
 
 import * as fs from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
 import { localHost } from "../../src/config/host.ts";
 import { openConfig } from "../../src/config/load.ts";
 import { judge } from "../../src/policy/decide.ts";
+import { throwawayFolder } from "./scratch.ts";
 
 const FOLDER = join(import.meta.dirname, "../cases");
 const CONFIG = "extensions/pi-permission-system/config.json";
@@ -21,10 +20,7 @@ export const CASES = fs
 
 /** Call this inside a test. `judge` gives a call's verdict there, with the case's approvals given. */
 export function layOut({ policy, configText, projectConfig, trusted = true, files, symlinks, granted = [] }) {
-  // Not under the temp folder, which the gate treats as scratch space.
-  fs.mkdirSync(join(homedir(), ".cache"), { recursive: true });
-  const root = fs.realpathSync(fs.mkdtempSync(join(homedir(), ".cache/tollgate-case-")));
-  onTestFinished(() => fs.rmSync(root, { recursive: true }));
+  const root = throwawayFolder();
   const withRoot = (value) => JSON.parse(JSON.stringify(value).replaceAll("{ROOT}", root));
   const place = (path) => {
     fs.mkdirSync(dirname(join(root, path)), { recursive: true });

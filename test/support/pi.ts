@@ -8,10 +8,10 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
-import { homedir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
+import { throwawayFolder } from "./scratch.ts";
 import type { Call, Turn } from "./scripted-model.ts";
 
 export const PACKAGE = resolve(import.meta.dirname, "../..");
@@ -54,11 +54,7 @@ export const bash = (command: string): Call => call("bash", { command });
 /** Call this inside a test. Relative paths, here and in the result's functions, start at the project. */
 export function workspace(layout: { config?: Content; projectConfig?: Content; files?: Record<string, Content> } = {}) {
   refuseStaleBundle();
-  // Not under the temp folder, which the gate treats as scratch space.
-  const base = join(homedir(), ".cache");
-  fs.mkdirSync(base, { recursive: true });
-  const root = fs.realpathSync(fs.mkdtempSync(join(base, "tollgate-test-")));
-  onTestFinished(() => fs.rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+  const root = throwawayFolder();
   const project = join(root, "project");
   const home = join(root, "home");
   const agentDir = join(home, ".pi/agent");
