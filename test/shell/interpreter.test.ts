@@ -111,7 +111,10 @@ table("a sweep's names", {
   "find src -name app.js | { exec <<< .env; xargs cat; }": ["read src/{app.js}", COMMAND],
 });
 
-table("globs", {
+table("braces and globs", {
+  "cat {x}y,.env}": ["read x}y", "read .env"],
+  "cat {a} a,b} {}.. '{'c,d}": ["read {a}", "read a,b}", "read {}..", "read {c,d}"],
+  "shopt -s extglob\ncat !(a)": [PATH],
   "cat .en*$$": [PATH],
   "cat .[[=e=]]nv .[[.e.]]nv": ["read .env"],
   'cat .["!"e]nv': ["read .env"],
@@ -124,7 +127,7 @@ table("other shells' syntax", {
   "sh -c '[[ a || ls ]]'": [COMMAND],
   "sh -c 'echo $((1 + 1)) &>/dev/null; [[ -n a ]]'": [],
   "=ls": [COMMAND],
-  "echo *(e:ls:)": [COMMAND],
+  "echo *(e:ls:)": ["unknown syntax"],
   "echo ${(e)x}": [COMMAND],
 });
 

@@ -3,6 +3,7 @@
 import type { Assignment, Word } from "unbash";
 import { UNKNOWN } from "../effects.ts";
 import { assign, assignText, calculate, numberOf } from "./arithmetic.ts";
+import { hasBraces } from "./braces.ts";
 import { type Cursor, mayAbort, unknown } from "./scope.ts";
 import { isSpread, valueAt } from "./spread.ts";
 import { UNKNOWN_WORDS } from "./state.ts";
@@ -56,8 +57,5 @@ export function declaredText({ name, value, index, append }: Assignment, cursor:
   if (value.type !== "Word" || index) return undefined;
   const text = expandText(value, cursor, true);
   // Here, unlike in an assignment of its own, braces are expanded.
-  return `${name}${append ? "+" : ""}=${/\{[^{}]*(,|\.\.)/.test(unquoted(value)) ? UNKNOWN : text}`;
+  return `${name}${append ? "+" : ""}=${hasBraces(value) ? UNKNOWN : text}`;
 }
-
-const unquoted = ({ parts, text }: Word) =>
-  parts?.map((part) => (/^(Literal|BraceExpansion)$/.test(part.type) ? part.text : "")).join("") ?? text;

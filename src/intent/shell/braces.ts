@@ -1,9 +1,18 @@
 import { expand } from "brace-expansion";
-import type { WordPart } from "unbash";
+import type { Word, WordPart } from "unbash";
 import { MAX_WORDS } from "../limits.ts";
 
 /** Below the lengths and depths at which the library cuts its answer short without saying so. */
 const MAX_TEMPLATE = 1900;
+
+/** The parser does not see the braces in `{a}b,c}`, which bash expands. */
+export function hasBraces({ parts, text }: Word): boolean {
+  if (!text.includes("{")) return false;
+  if (parts?.some(({ type }) => type === "BraceExpansion")) return true;
+  const bare = parts?.map((part) => (part.type === "Literal" ? part.text : "")).join("") ?? text;
+  const inside = bare.slice(bare.indexOf("{"), bare.lastIndexOf("}") + 1);
+  return inside.includes(",") || inside.includes("..");
+}
 
 /** The texts that a word's braces stand for, still to be expanded, or `undefined` if there are too many. */
 export function expandBraces(parts: readonly WordPart[]): string[] | undefined {

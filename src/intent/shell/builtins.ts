@@ -128,7 +128,7 @@ const SET_LETTERS: Record<string, string> = {
   B: "braceexpand",
   x: "xtrace",
 };
-const FOLLOWED = /^(allexport|noglob|physical|dotglob|globstar|nocaseglob|nullglob|xtrace)$/;
+const FOLLOWED = /^(allexport|noglob|physical|dotglob|globstar|nocaseglob|nullglob|extglob|xtrace)$/;
 /** These change how later text is read, in ways that the walk does not follow. */
 const NOT_FOLLOWED =
   /^(keyword|histexpand|lastpipe|cdable_vars|autocd|localvar_\w+|compat\d+|extdebug|xpg_echo|nocasematch|failglob)$/;

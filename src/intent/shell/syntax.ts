@@ -1,6 +1,6 @@
 // From text to a tree, and what the parser lets pass although the shell would read it otherwise or not at all.
 
-import { type Command, type HereDoc, type ParsedScript, parse, type SimpleExpansionPart } from "unbash";
+import { type Command, type HereDoc, type ParsedScript, parse, type SimpleExpansionPart, type Word } from "unbash";
 import { exceed, MAX_NESTING, TOO_DEEP } from "../limits.ts";
 import { type Cursor, type Scope, spanOf, unknown } from "./scope.ts";
 
@@ -41,6 +41,13 @@ export function checkCommand({ name, redirects }: Command, cursor: Cursor): void
 export function checkLiteral(text: string, cursor: Cursor): void {
   if (text.includes("$") && /\$(\[|\\\n)/.test(text.replace(/\\[$\\]/g, "."))) {
     unknown(cursor, "a $ begins an expansion that cannot be read", "syntax");
+  }
+}
+
+/** Without `extglob` bash rejects `*(…)`, and to zsh it is a qualifier that can run code. */
+export function checkExtendedGlob({ parts }: Word, cursor: Cursor): void {
+  if (parts?.some(({ type }) => type === "ExtendedGlob") && !cursor.state.options.has("extglob")) {
+    unknown(cursor, "an extended glob needs shopt -s extglob", "syntax");
   }
 }
 

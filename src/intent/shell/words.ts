@@ -5,18 +5,19 @@ import { PLAIN, UNKNOWN } from "../effects.ts";
 import { exceed, MAX_NESTING, MAX_WORDS, TOO_DEEP } from "../limits.ts";
 import { spend } from "../trace.ts";
 import { calculate } from "./arithmetic.ts";
-import { expandBraces } from "./braces.ts";
+import { expandBraces, hasBraces } from "./braces.ts";
 import { joined, type Piece, wordsOf } from "./fields.ts";
 import { expandParameter, type Parameter } from "./parameters.ts";
 import { type Cursor, unknown, within } from "./scope.ts";
 import { UNKNOWN_WORDS } from "./state.ts";
-import { checkLiteral, checkNameEnd } from "./syntax.ts";
+import { checkExtendedGlob, checkLiteral, checkNameEnd } from "./syntax.ts";
 import { valuesOf } from "./variables.ts";
 
 /** A word as the arguments that it becomes. */
 export function expandWord(word: Word, cursor: Cursor): readonly string[] {
-  if (isPlain(word)) return [word.value];
-  const braced = word.parts?.some(({ type }) => type === "BraceExpansion");
+  const braced = hasBraces(word);
+  if (!braced && isPlain(word)) return [word.value];
+  checkExtendedGlob(word, cursor);
   const words = braced ? expandBraced(word, cursor) : wordsOf(piecesOf(word, cursor), cursor);
   return words.length > MAX_WORDS ? UNKNOWN_WORDS : words;
 }
@@ -31,7 +32,7 @@ export const expandQuoted = (parts: readonly WordPart[], cursor: Cursor): string
   joined(expandParts(parts, true, cursor));
 
 function expandBraced(word: Word, cursor: Cursor): readonly string[] {
-  const texts = expandBraces(word.parts ?? []);
+  const texts = expandBraces(partsOf(word));
   if (!texts) {
     piecesOf(word, cursor);
     return UNKNOWN_WORDS;
@@ -166,19 +167,14 @@ function singlePiece(part: SinglePart, quoted: boolean, cursor: Cursor): Piece {
       evaluate(part.expression, cursor);
       return { text: PLAIN, as: "quoted" };
     case "ExtendedGlob":
-      return extendedGlob(part, cursor);
+      expandParts(part.parts ?? [], false, cursor);
+      return { text: UNKNOWN, as: "split" };
   }
 }
 
 /** Bash cuts the text at a NUL. The parser drops a backslash before a line break, which bash keeps. */
 const ansiText = ({ text, value }: Part<"AnsiCQuoted">) =>
   text.includes("\\\n") ? UNKNOWN : value.replace(/\0.*/s, "").replace(/[\x01\x02]/g, UNKNOWN);
-
-function extendedGlob({ parts = [], pattern }: Part<"ExtendedGlob">, cursor: Cursor): Piece {
-  expandParts(parts, false, cursor);
-  if (/e[^\w|.*-]|\+\w/.test(pattern)) unknown(cursor, "to zsh this glob has a qualifier that runs code");
-  return { text: UNKNOWN, as: "split" };
-}
 
 function parameter(part: Parameter, quoted: boolean, cursor: Cursor): Piece[] {
   return expandParameter(part, quoted, cursor, (word, inQuotes) => {
