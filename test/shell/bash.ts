@@ -90,10 +90,10 @@ export function throwawayFolder() {
   };
 }
 
-/** Whether a glob sees what the script writes depends on branches and failures, so those names are left out. */
+/** Whether a glob sees what the script writes depends on branches and failures, so those files and their folders are left out. */
 const textOf = (words) =>
   words
-    .filter((word) => !/(^|\/)\.out\d+$|^missing\/$/.test(word))
+    .filter((word) => !/(^|\/)\.out\d+$|^(missing|deep)\/?$/.test(word))
     .map((word) => `\x1f${word.replace(/\/dev\/fd\/\d+/g, "/dev/fd/63")}`)
     .join("");
 

@@ -76,8 +76,13 @@ function matchFiles(field: Piece[], cursor: Cursor): string[] {
   cursor.globbed = true;
   if (text.includes(NAMES)) return [text];
   const found = unsure ? undefined : filesFor(field, text, cursor);
-  if (!found) return [text.replace(/[*?[].*/s, UNKNOWN), UNKNOWN];
-  return found.length > 0 || options.has("nullglob") ? found : [text];
+  return wordsFor(text, found, options.has("nullglob"));
+}
+
+/** A glob that matches nothing stays as it is, unless it `vanishes`. */
+function wordsFor(text: string, found: string[] | undefined, vanishes: boolean): string[] {
+  if (!found) return [vanishes ? UNKNOWN : text.replace(/[*?[].*/s, UNKNOWN), UNKNOWN];
+  return found.length > 0 || vanishes ? found : [text];
 }
 
 function filesFor(field: Piece[], text: string, { state, scope: { trace } }: Cursor): string[] | undefined {
