@@ -1,11 +1,12 @@
+import { UNLISTABLE } from "./host.ts";
 import { MAX_WORDS } from "./limits.ts";
 import { locate } from "./paths.ts";
-import { kindAt, spend, type Trace } from "./trace.ts";
+import { isCopy, kindAt, spend, type Trace } from "./trace.ts";
 import { glob } from "./wildcard.ts";
 
 export type GlobOptions = { dotglob?: boolean; globstar?: boolean; nocaseglob?: boolean };
 
-/** The paths that a glob matches, as the shell would spell them, or `undefined` if there are too many. */
+/** The paths that a glob matches, as the shell would spell them, or `undefined` if they are too many or cannot be known. */
 export function expandGlob(
   trace: Trace,
   cwd: string,
@@ -15,16 +16,21 @@ export function expandGlob(
   const segments = pattern.split("/");
   if (segments.some(hasOddBracket)) return undefined;
   let found = [""];
+  let unseen = false;
   for (const [index, segment] of segments.entries()) {
     const slash = index < segments.length - 1 ? "/" : "";
     const matches = glob(segment, options.nocaseglob);
     const visible = (name: string) => options.dotglob || name[0] !== "." || /^\\?\./.test(segment);
-    const inside = (folder: string) => entriesOf(trace, cwd, folder).filter(visible);
+    const inside = (folder: string) => {
+      const names = entriesOf(trace, cwd, folder);
+      unseen ||= !names;
+      return names?.filter(visible) ?? [];
+    };
     if (segment === "**" && options.globstar) found = descendants(found, inside, slash);
     else if (/[*?[]/.test(segment.replace(/\\./gs, ""))) {
       found = found.flatMap((folder) => inside(folder).flatMap((name) => (matches(name) ? folder + name + slash : [])));
     } else found = found.map((folder) => folder + segment.replace(/\\(.)/gs, "$1") + slash);
-    if (found.length > MAX_WORDS) return undefined;
+    if (unseen || found.length > MAX_WORDS) return undefined;
   }
   const lastIsListed = /^[^\\]*[*?]/.test(segments.at(-1) ?? "");
   return found.filter((word) => word && (lastIsListed || exists(trace, cwd, word))).sort();
@@ -45,9 +51,12 @@ function descendants(folders: string[], inside: (folder: string) => string[], sl
   return slash ? found : found.map((entry) => entry.slice(0, -1));
 }
 
-function entriesOf(trace: Trace, cwd: string, folder: string): string[] {
+/** What the call copies into a folder, or may have opened up, is not on the disk to see. */
+function entriesOf(trace: Trace, cwd: string, folder: string): string[] | undefined {
   const { real } = locate(trace.host, cwd, folder || ".");
-  const names = trace.host.disk.list(real).map(({ name }) => name);
+  const entries = trace.host.disk.list(real);
+  if (isCopy(trace, real) || (entries === UNLISTABLE && trace.made.size > 0)) return undefined;
+  const names = entries.map(({ name }) => name);
   spend(trace, 1 + names.length / 16);
   const made = trace.made.get(real);
   return made ? [...new Set([...names, ...made.keys()])] : names;

@@ -24,6 +24,10 @@ describe("auto", () => {
     ["echo '!.env' > .ignore; rg x", "deny"],
     ["for f in a b; do rm $f; done", "ask"],
     ["ls --no-such-option", "ask"],
+    ["git log | rg --hidden fix", "allow"],
+    ["true | xargs rg --hidden fix", "deny"],
+    ["git log | rg --hidden fix < /dev/null", "deny"],
+    ["cp -r src lib; cat lib/*", "ask"],
   ])("%s: %s", (command, expected) => expect(actionOf(command, AUTO)).toBe(expected));
 
   test.each([

@@ -57,7 +57,7 @@ function isPhysical(args: Args, { options }: State): boolean | undefined {
 function canEnter(target: string, cwd: string, state: State, trace: Trace): boolean {
   const { disk, flavour } = trace.host;
   const asWritten = flavour.path.isAbsolute(target) ? target : `${state.cwd}/${target}`;
-  if (!disk.kind(`${cwd}/.`) || wasChanged(trace, realPath(trace.host, cwd))) return false;
+  if (!disk.kind(`${cwd}/.`) || (trace.made.size > 0 && wasChanged(trace, realPath(trace.host, cwd)))) return false;
   return (
     !target.includes("..") ||
     ((trace.made.size === 0 || /^(\.\.\/?)+$/.test(target)) && disk.kind(asWritten) !== undefined)
@@ -74,6 +74,8 @@ function isSearched(target: string, { state, scope }: Cursor): boolean {
 function destination(target: string, physical: boolean, { state, scope: { trace } }: Cursor): string | undefined {
   const base = baseOf(trace, state.cwd, target);
   if (base === undefined || /[\0\x02]/.test(target)) return undefined;
+  if (!physical && !target.includes(".."))
+    return trace.host.flavour.path.resolve(base, trace.host.flavour.native(target));
   const { absolute, real } = locate(trace.host, base, target);
-  return physical || (target.includes("..") && !trace.host.disk.kind(absolute)) ? real : absolute;
+  return physical || !trace.host.disk.kind(absolute) ? real : absolute;
 }

@@ -156,7 +156,9 @@ function walkStages({ commands, operators }: Pipeline, states: States, scope: Sc
   let outcome: Outcome = { ok: states, fail: states };
   commands.forEach((command, index) => {
     const stdin = (operators[index - 1] === "|" ? outcome.output : undefined) ?? UNKNOWN;
-    outcome = index === 0 ? inSubshell(command, states, scope) : inSubshell(command, states, piped, stdin);
+    // A lone `UNKNOWN` may also be no input at all, and some programs then search the working folder.
+    const input = stdin === UNKNOWN ? `${UNKNOWN}\n` : stdin;
+    outcome = index === 0 ? inSubshell(command, states, scope) : inSubshell(command, states, piped, input);
   });
   return outcome;
 }
