@@ -63,6 +63,8 @@ export function openGate(options: GateOptions): Gate {
   for (const mistake of gate.config.mistakes) warn(describeMistake(mistake));
   if (options.agent !== undefined && !hasAgentFile(gate.config))
     warn(`No file describes the agent "${options.agent}".`);
+  if (gate.config.settings.sandbox.enabled && !gate.situation.sandboxed)
+    warn("The sandbox cannot start here, so commands are judged as unconfined. tollgate doctor says why.");
   return gate;
 }
 

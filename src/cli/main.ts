@@ -35,7 +35,11 @@ const UNITS: Record<string, number> = { s: 1e3, m: 6e4, h: 36e5, d: 864e5, w: 60
 function moment(text: string): number {
   const [, amount, unit = ""] = /^(\d+)([smhdw])$/i.exec(text) ?? [];
   if (amount) return Date.now() - Number(amount) * (UNITS[unit.toLowerCase()] ?? 0);
-  const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  // Date takes the 31st of a short month for a day of the next.
+  const day = text.slice(0, 10);
+  const time = new Date(day).toJSON()?.startsWith(`${day}T`)
+    ? Date.parse(text.length === 10 ? `${text}T00:00` : text)
+    : Number.NaN;
   if (Number.isNaN(time)) throw new InvalidArgumentError("Give an age such as 30m, 2h or 7d, or a date as YYYY-MM-DD.");
   return time;
 }

@@ -1,5 +1,6 @@
 import { DefaultPackageManager, SettingsManager } from "@earendil-works/pi-coding-agent";
 import { describe, expect, test, vi } from "vitest";
+import { PACKAGE } from "../support/pi.ts";
 import { machine, tollgate } from "./setup.ts";
 
 const AGENT = "home/.pi/agent";
@@ -135,4 +136,15 @@ describe("doctor on the install", () => {
     machine(undefined, { ...FROM_NPM, ...peer, ...settings({ packages: ["npm:pi-tollgate", `npm:${name}`] }) });
     expect(await tollgate("doctor")).toMatchObject({ code: 1, out: expect.stringContaining(`pi remove npm:${name}`) });
   });
+
+  test("offers to install this very copy, and no name from a registry", async () => {
+    machine();
+    expect((await tollgate("doctor")).out).toContain(`pi install ${PACKAGE}\n`);
+  });
+});
+
+test("explain says so if the sandbox is on but cannot start", async () => {
+  machine(undefined, { [`${AGENT}/extensions/pi-tollgate/config.json`]: { sandbox: { enabled: true } } });
+  vi.stubEnv("SANDBOX_RUNTIME", "1");
+  expect(await tollgate("explain", "npm test")).toMatchObject({ code: 2, err: expect.stringContaining("unconfined") });
 });

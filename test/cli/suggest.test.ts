@@ -81,6 +81,9 @@ describe("suggest", () => {
       "cat /etc/hostname",
       "touch ../outside/a",
     ],
+    ...["pnpm tsx a.ts", "python -m IPython", "python -m cProfile a.py", "php artisan tinker", "stack ghci", "vim a"],
+    ...["npx rimraf a.js", "npm run cleanAll", "npm run predeploy", "npm run dropdb", "python manage.py flush"],
+    ...["hg revert a", "jj abandon", "sqlite3 test", "cmake --build b", "npx concurrently a", "git merge test"],
     call("mcp__db__delete_rows", {}),
     call("mcp__db__query", {}),
     call("write", { path: ".pi/settings.json", content: "" }),
@@ -92,6 +95,18 @@ describe("suggest", () => {
     expect(rules.filter(({ action, patterns }) => action !== "auto" || /^(rm|mv|shred) /.test(patterns[0]))).toEqual(
       [],
     );
+  });
+
+  test("proposes builds, checks and the project's scripts", async () => {
+    const routine = ["cargo clippy", "python -m pytest", "npx vitest", "npm run gen:types", "node tools/gen.js"];
+    machine({ "*": "auto" }, session(thrice(routine)));
+    expect((await suggested()).rules.map(({ patterns }) => patterns[0])).toEqual(routine.map((each) => `${each} *`));
+  });
+
+  test("refuses a day that does not exist", async () => {
+    machine();
+    expect(await tollgate("suggest", "--since", "2026-02-31")).toMatchObject({ code: 1, out: "" });
+    expect((await tollgate("suggest", "--since", "2026-02-28T10:00")).code).toBe(0);
   });
 
   test("leaves alone what a rule asks for by name, and what came up once", async () => {

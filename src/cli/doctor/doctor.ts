@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { describeMistake, type Mistake } from "../../config/mistakes.ts";
 import type { Host } from "../../intent/host.ts";
+import { quote } from "../../intent/quote.ts";
 import { visible } from "../../policy/wording.ts";
 import { sandboxSupport } from "../../sandbox/support.ts";
 import { type Gate, type GateOptions, gateOn, hasAgentFile, hostAt } from "../gate.ts";
@@ -19,7 +20,8 @@ function filesOf({ config: { files, policy }, trusted }: Gate) {
   }));
 }
 
-function installProblems(installs: Install[], settingsFile: string): Mistake[] {
+function installProblems(installs: Install[], { agentDir }: Host, root: string): Mistake[] {
+  const settingsFile = join(agentDir, "settings.json");
   const { "pi-tollgate": own = [], "pi-permission-system": peers = [] } = Object.groupBy(
     installs,
     (each) => each.package,
@@ -31,14 +33,16 @@ function installProblems(installs: Install[], settingsFile: string): Mistake[] {
       ({ from, source }): Mistake => ({
         file: from,
         message: "Pi loads pi-permission-system as well, so both gates judge every call, and both may ask.",
-        suggestion: from.endsWith(".json") ? `Run: pi remove ${source}` : `Remove its code from ${source}.`,
+        suggestion: from.endsWith(".json")
+          ? `Run: pi remove ${from === settingsFile ? "" : "-l "}${quote(source)}`
+          : `Remove its code from ${source}.`,
         level: "mistake",
       }),
     );
   if (loads) return twice;
   if (own.length === 0) {
     const message = "pi-tollgate is not installed in Pi, so it guards only a Pi that is started with -e.";
-    return [{ file: settingsFile, message, suggestion: "Run: pi install npm:pi-tollgate", level: "notice" }];
+    return [{ file: settingsFile, message, suggestion: `Run: pi install ${quote(root)}`, level: "notice" }];
   }
   return own.map(({ from, source, state }) => ({
     file: from,
@@ -112,7 +116,7 @@ export async function doctor(_operands: string[], options: GateOptions): Promise
   const found = [
     ...gate.config.mistakes,
     ...stored,
-    ...installProblems(installs, join(host.agentDir, "settings.json")),
+    ...installProblems(installs, host, options.root),
     ...oldFolderTrap(installs, host),
     ...sandboxProblems(gate),
     ...ruleNotices(gate.situation),

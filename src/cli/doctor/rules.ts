@@ -139,6 +139,11 @@ const ENDINGS = ["-c x", "-e x", "eval x", "python -c x", "node -e x", "run pyth
 /** Words and a final star. After an option, as in `node --check *`, the program may refuse to run code. */
 const OPEN_ENDED = /^(?!.* -)[\w ./-]+\*+$/;
 
+function remedyFor(rule: Rule): string {
+  if (rule.action === "auto") return 'Inside the sandbox only "path" and "network" rules bind a program.';
+  return isCatchAll(rule) ? 'Use "auto" there, or ask for interpreters.' : "Allow single scripts or modules instead.";
+}
+
 /** Allow rules under which the agent can run code of its own, out of the gate's sight. */
 function defeatingAllows(situation: Situation): Mistake[] {
   const { rules } = situation.policy;
@@ -159,7 +164,7 @@ function defeatingAllows(situation: Situation): Mistake[] {
   return [...open].map(([rule, command]) =>
     noticeAt(rule, [
       `The ${nameOf(rule)} lets the agent run any code, as in "${command}". That code can do what a deny forbids, such as ${quoted(deny.pattern)} (${placeOf(deny, rule)}).`,
-      isCatchAll(rule) ? 'Use "auto" there, or ask for interpreters.' : "Allow single scripts or modules instead.",
+      remedyFor(rule),
     ]),
   );
 }

@@ -16,11 +16,25 @@ export type Proposal = { surface: string; patterns: string[]; action: "allow" | 
 const words = (list: string) => new RegExp(`(?<![a-z])(${list.split(/\s+/).join("|")})(?![a-z])`, "i");
 
 /** The gate cannot see into a script or a foreign tool, so its name is all the warning there is. */
-const SOUNDS_DESTRUCTIVE =
-  words(`delete del destroy remove rm drop prune purge reset clean cleanup clobber wipe erase nuke
-  truncate uninstall deploy publish release push kill stop down teardown migrate migration rollback apply sync prod production`);
+const DESTRUCTIVE_WORDS = words("del rm kill stop down push apply sync prod production seed db gc");
+/** These count inside a word too, as in `predeploy` and `dropdb`. */
+const DESTRUCTIVE_STEMS =
+  /delete|destroy|remove|rimraf|drop|prune|purge|(?<!p)reset|clean|clobber|wipe|erase|nuke|flush|truncate|uninstall|deploy|publish|release|teardown|migrat|rollback|revert/i;
+const apart = (name: string) => name.replace(/(?<=[a-z])(?=[A-Z])/g, "_");
+const soundsDestructive = (name: string) => DESTRUCTIVE_WORDS.test(apart(name)) || DESTRUCTIVE_STEMS.test(name);
+
+/** No list of interpreters or destructive programs is ever whole, so only what has one of these forms is allowed. */
+const ROUTINE = [
+  // A build or a check, named by the last word.
+  /(^|[ /])(build|compile|test|check|typecheck|lint|fmt|format|vet|clippy|bench|doc|verify|analyze) \*$/,
+  /(^|[ /])(pytest|unittest|mypy|pyright|pylint|flake8|black|vitest|jest|mocha|tsc|eslint|prettier|rspec|rubocop|phpunit)( run)? \*$/,
+  // One script, by its file or by its name in the project.
+  /\.(py|[cm]?[jt]s|sh|rb|pl|php|lua|go|R) \*$/,
+  /^((npm|pnpm|yarn|bun) run|deno task|make|just) \w[\w:.-]* \*$/,
+  /^((npm|pnpm|yarn) (start|dev)|cargo run|go run \.\S*|pre-commit run|git commit) \*$/,
+];
 /** What follows their target is any command, or is run elsewhere. */
-const RUNS_ANYTHING = words("docker podman nerdctl kubectl ssh");
+const RUNS_ANYTHING = words("docker podman nerdctl kubectl ssh sqlite duckdb");
 const SOUNDS_OPEN = words("eval exec execute run shell repl sh x");
 const SOUNDS_LIKE_READING = words(
   "get list search read find status view show describe ask question todo todos diagnostics",
@@ -46,9 +60,7 @@ const effectsWith = (addition: string, pattern: string, { host, policy }: Situat
 
 function isNarrow(pattern: string, { program }: Run, situation: Situation): boolean {
   const [name = "", ...rest] = pattern.split(" ").slice(0, -1);
-  // Of git's verbs that run hooks, the others move or rewrite history.
-  if (program === "git" && rest[0] !== "commit") return false;
-  if (RUNS_ANYTHING.test(pattern)) return false;
+  if (RUNS_ANYTHING.test(pattern) || !ROUTINE.some((form) => form.test(pattern))) return false;
   // A program that the gate does not know may be an interpreter.
   if (!name.includes("/") && !rowOf(program) && (rest.length === 0 || SOUNDS_OPEN.test(rest.join(" ")))) return false;
   return ADDITIONS.flatMap((addition) => effectsWith(addition, pattern, situation))
@@ -61,7 +73,7 @@ const onlyReads = (pattern: string, situation: Situation): boolean =>
 
 function forCommand(run: Run, { command }: Verdict, situation: Situation): Proposal | undefined {
   const { grant: pattern = "" } = run;
-  if (!PLAIN_PATTERN.test(pattern) || SOUNDS_DESTRUCTIVE.test(pattern) || !isMild(run)) return undefined;
+  if (!PLAIN_PATTERN.test(pattern) || soundsDestructive(pattern) || !isMild(run)) return undefined;
   const context = { ...situation, intent: { effects: [], command }, runRules: [], worked: new Map() };
   // `auto` allows the harmless uses of a program, and goes on asking for the others.
   const action = run.risks.length === 0 ? "auto" : "allow";
@@ -71,10 +83,11 @@ function forCommand(run: Run, { command }: Verdict, situation: Situation): Propo
 }
 
 function forTool(surface: string, target: string): Proposal | undefined {
-  const name = (target === "*" ? surface : target).replace(/(?<=[a-z])(?=[A-Z])/g, "_");
+  const name = apart(target === "*" ? surface : target);
   const reads =
     SOUNDS_LIKE_READING.test(name) &&
-    ![SOUNDS_DESTRUCTIVE, SOUNDS_OPEN, SOUNDS_LIKE_MORE].some((sound) => sound.test(name));
+    !soundsDestructive(name) &&
+    ![SOUNDS_OPEN, SOUNDS_LIKE_MORE].some((sound) => sound.test(name));
   return (reads || surface === "skill") && /^[\w:.-]+$/.test(name)
     ? { surface, patterns: [target], action: "allow" }
     : undefined;
