@@ -16,11 +16,11 @@ const shared = {
   },
 } satisfies UserConfig;
 
-/** These two take a tenth of the command's time to start, and `explain` uses neither. */
+/** It takes about 4 ms to load, and `explain` does not use it. */
 const lazyBuiltins = {
   name: "lazy-builtins",
   renderChunk: (code: string) =>
-    code.replace(/require\("node:(crypto|child_process)"\)/g, "new Proxy({}, { get: (_, name) => $&[name] })"),
+    code.replace(/require\("node:crypto"\)/g, "new Proxy({}, { get: (_, name) => $&[name] })"),
 };
 
 // Each is built alone, so that none loads a file that only another needs.

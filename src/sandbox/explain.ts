@@ -17,7 +17,9 @@ const MAX_LINE = 1000;
 /** One line for each limit that the output shows signs of. */
 export function limitsMet(output: string, failed: boolean, { hidden, readOnly, writable }: Profile): string[] {
   const lines = output.split("\n").map((line) => line.slice(0, MAX_LINE));
-  const refused = lines.filter((line) => REFUSED.test(line));
+  // git takes a hidden file for a changed one, and advises a commit or a stash that cannot help.
+  const clashes = output.includes("would be overwritten by");
+  const refused = lines.filter((line) => REFUSED.test(line) || (clashes && line.startsWith("\t")));
   const missing = lines.filter((line) => MISSING.test(line));
   const covers = (root: string) => (entry: Barred) => within([entry.path], root);
   const coversRoot = (entry: Barred) =>

@@ -31,7 +31,10 @@ export type Job = {
 /** Errors come last. */
 const KEPT_OUTPUT = 64_000;
 
-export async function runConfined({ manager, running }: Runtime, job: Job): Promise<{ exitCode: number | null }> {
+export async function runConfined({ manager, running }: Runtime, given: Job): Promise<{ exitCode: number | null }> {
+  // If a folder were approved meanwhile, the check at the end would take its repositories for this command's work.
+  const grants = given.situation.grants?.() ?? [];
+  const job = { ...given, situation: { ...given.situation, grants: () => grants } };
   const janitor = process.platform === "linux" ? await startJanitor(job.situation.host) : undefined;
   try {
     const profile = profileOf(job.situation, job.settings, job.verdict);

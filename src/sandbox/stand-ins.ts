@@ -18,10 +18,11 @@ const RUNTIME_NAMES =
   ".gitconfig .bashrc .bash_profile .zshrc .zprofile .profile .ripgreprc .mcp.json .vscode .idea .claude";
 
 /**
- * Undoes a command's traces when its input ends, so also when Pi is killed. Removing a stand-in would lift
- * the mount of any other command that uses it, even in another Pi, so each holds a shared lock until it is done.
+ * Undoes a command's traces when its input ends, so also when Pi is killed or a logout signals every process.
+ * Removing a stand-in would lift the mount of any other command that uses it, even in another Pi, so each holds
+ * a shared lock until it is done. A line of output tells Pi to stop waiting.
  */
-const JANITOR = `exec 8<"$1"; flock -s 8; echo; undo=$(cat); trap '' PIPE
+const JANITOR = `trap '' PIPE HUP INT TERM; exec 8<"$1"; flock -s 8; echo; undo=$(cat)
 flock -u 8; flock -n 8 || { echo; flock 8; }; eval "$undo"`;
 
 export type Janitor = { later(command: string): void; finish(): Promise<unknown> };
@@ -118,7 +119,6 @@ export function hideFromGit(host: Host, profile: Profile, mounted: Barred[], jan
   const inTree = (entries: Barred[]) =>
     entries.filter(({ path }) => within([root], path) && !within([own], path)).map(({ path }) => relative(root, path));
   const hidden = inTree(profile.hidden);
-  if (profile.repository && hidden.length > 0) skipTracked(host, profile.repository, hidden, janitor);
 
   const names = [...inTree(mounted.filter((entry) => entry.standIn && isEmpty(entry))), ...hidden];
   const lines = names.map((name) => `/${escapeGlob(name).replace(/[\r\n]| $/g, "?")}\n`);
@@ -130,6 +130,7 @@ export function hideFromGit(host: Host, profile: Profile, mounted: Barred[], jan
   writeFileSync(join(folder, "config"), `[core]\nexcludesFile = ${JSON.stringify(join(folder, "ignore"))}\n`, {
     flag: "wx",
   });
+  if (profile.repository && hidden.length > 0) skipTracked(host, profile.repository, hidden, janitor);
   const index = Number(env.GIT_CONFIG_COUNT) || 0;
   return {
     GIT_CONFIG_COUNT: `${index + 1}`,
@@ -138,13 +139,19 @@ export function hideFromGit(host: Host, profile: Profile, mounted: Barred[], jan
   };
 }
 
+const INDEX_WAIT_SECONDS = 3600;
+
 /** A tracked file that is hidden would look changed or deleted, and be committed so. */
 function skipTracked(host: Host, { root }: Repository, hidden: string[], janitor: Janitor): void {
   const listed = git(host, root, "ls-files", "-z", "-t", "--", ...hidden).split("\0");
   const tracked = listed.filter((line) => line.startsWith("H ")).map((line) => line.slice(2));
   if (tracked.length === 0) return;
-  const undo = words(["git", "-C", root, ...GIT, "update-index", "--no-skip-worktree", "--", ...tracked]);
-  // Another git may hold the index for a moment.
-  janitor.later(`for try in 1 2 3 4 5; do ${undo} && break; sleep 0.2; done`);
+  const inRoot = words(["git", "-C", root, ...GIT]);
+  // The command may take some of them out of the index, and one unknown name would fail them all.
+  const undo = `${inRoot} ls-files -t -- ${words(tracked)} | sed -n 's/^S //p' | ${inRoot} update-index --no-skip-worktree --stdin`;
+  // Another git holds the index for as long as its editor is open. Other commands go on meanwhile.
+  janitor.later(
+    `for try in $(seq ${INDEX_WAIT_SECONDS}); do ${undo} && break; echo; flock -u 8; sleep 1; flock 8; done`,
+  );
   git(host, root, "update-index", "--skip-worktree", "--", ...tracked);
 }

@@ -1,6 +1,5 @@
 // What the sandbox can do on this machine.
 
-import { spawnSync } from "node:child_process";
 import type { Host } from "../intent/host.ts";
 import { obeyedPlaces } from "../policy/obeyed.ts";
 import { pathPattern } from "../policy/path-pattern.ts";
@@ -38,6 +37,8 @@ export function startProblem(host: Host): string | undefined {
 
   const missing = Object.entries(LINUX_PACKAGES).flatMap(([program, name]) => (isInstalled(host, program) ? [] : name));
   if (missing.length > 0) return `Install ${missing.join(" and ")}, as with "apt install ${missing.join(" ")}".`;
+  // Loaded here, since the command line imports this file with the sandbox off too.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const { status, stderr, error } = spawnSync("bwrap", TRIAL, { env: host.env, encoding: "utf8", timeout: 5000 });
   if (status === 0) return undefined;
   return `bubblewrap fails (${stderr?.trim() || error?.message}). Allow it to create user namespaces: on Ubuntu with an AppArmor profile, in a container with the container's security options.`;

@@ -1,6 +1,7 @@
 import { execSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { expect, test, vi } from "vitest";
+import { openApprovals } from "../../src/authority/approvals.ts";
 import { quote } from "../../src/intent/quote.ts";
 import { needsSandbox, ON } from "../sandbox/available.ts";
 import { bash, workspace } from "../support/pi.ts";
@@ -106,9 +107,47 @@ test("nothing is left in the project after Pi is killed", async () => {
   await until(() => expect(pi.exists("started")).toBe(true));
   const relays = pi.sh(`cat /proc/${session.child.pid}/task/*/children`).split(" ").filter(Boolean);
   const socat = relays.filter((pid) => pi.sh(`cat /proc/${pid}/comm`) === "socat\n");
+  // A logout signals the clean-up too.
+  const janitors = relays.filter((pid) => pi.sh(`cat /proc/${pid}/cmdline`).includes("flock"));
+  expect(janitors).toHaveLength(1);
+  process.kill(-Number(janitors[0]), "SIGTERM");
   session.child.kill("SIGKILL");
   await until(() => expect(pi.traces()).toEqual(before));
   for (const pid of socat) process.kill(Number(pid));
+});
+
+test("no file stays marked when a reset drops another from the index", async () => {
+  const pi = repository({ "kept é.key": "" });
+  pi.sh("git branch old && touch added.key && git add -A && git commit -qm second");
+  pi.write("../switch.sh", "git reset -q old");
+  await pi.rpc([bash("sh ../switch.sh")], { answer: () => "Yes" });
+  expect(pi.sh("git -c core.quotePath=false ls-files -t")).toBe("H a.txt\nH kept é.key\n");
+});
+
+test("the model is told when a hidden file is what stops a checkout", async () => {
+  const pi = repository({ "test.key": "", "../switch.sh": "git checkout old" });
+  pi.sh("git branch old && echo new > test.key && git commit -qam second");
+  const run = await pi.rpc([bash("sh ../switch.sh")], { answer: () => "Yes" });
+  expect(texts(run)[0]).toContain(`[sandbox] ${pi.path("test.key")} cannot be read: a secret`);
+});
+
+test("marks are undone once another git lets go of the index, and commands run meanwhile", async () => {
+  const pi = repository({ "test.key": "", "lock.sh": "touch .git/index.lock; sleep 0.1" });
+  const before = pi.traces();
+  expect(texts(await pi.print([bash("sh lock.sh"), bash("sleep 2; echo ran")]))[1]).toBe("ran\n");
+  pi.sh("rm .git/index.lock");
+  await until(() => expect(pi.traces()).toEqual(before));
+});
+
+test("the repositories in a folder that is approved during a command keep their hooks", async () => {
+  const pi = repository({ "wait.sh": WAIT });
+  pi.sh("git init -q ~/work/app && touch ~/work/app/.git/hooks/pre-commit");
+  const run = pi.rpc([bash("sh wait.sh")]);
+  await until(() => expect(pi.exists("started")).toBe(true));
+  const grant = { surface: "external_directory_write", pattern: `${pi.home}/work/*`, match: "under" } as const;
+  await openApprovals(pi.agentDir, () => {}).save([grant], undefined);
+  pi.write("go", "");
+  expect([(await run).notices, pi.exists("../home/work/app/.git/hooks/pre-commit")]).toEqual([[], true]);
 });
 
 test("one Pi's clean-up leaves another's protection in place", async () => {

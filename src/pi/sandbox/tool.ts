@@ -1,7 +1,7 @@
 // Pi's bash tool, with its commands confined.
 
 import type { BashOperations, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { Request } from "../../authority/request.ts";
+import { isAllowed, type Request } from "../../authority/request.ts";
 import { runConfined } from "../../sandbox/run.ts";
 import type { Runtime } from "../../sandbox/runtime.ts";
 import { type Session, situationOf } from "../session.ts";
@@ -70,7 +70,9 @@ export async function bashTool(session: Session, runtime: Runtime | undefined): 
     executionMode: "sequential",
     execute(id, input, signal, onUpdate, ctx) {
       // The verdict decides, and not the input, which a later extension may have changed.
-      const request = session.recent.findLast(({ request: each }) => each.toolCallId === id && !each.subagent)?.request;
+      const decided = session.recent.findLast(({ request: each }) => each.toolCallId === id && !each.subagent);
+      // A model may use an id twice, and a refused call must open nothing to another.
+      const request = decided && isAllowed(decided.request, decided.answer) ? decided.request : undefined;
       const leaves = request?.verdict.findings.some(
         ({ effect }) => effect.kind === "use" && effect.surface === "unconfined bash",
       );
