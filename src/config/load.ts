@@ -4,7 +4,7 @@ import type { Origin, Policy } from "../policy/types.ts";
 import { readAgentFile, readConfigFile } from "./layer.ts";
 import { mergePolicy, mergeSettings, type Scope } from "./merge.ts";
 import type { Mistake } from "./mistakes.ts";
-import { agentPlaces, configPlaces, legacyFiles, mcpFiles, type Place, type Where } from "./places.ts";
+import { agentPlaces, configPlaces, type Location, legacyFiles, mcpFiles, type Where } from "./places.ts";
 import type { Settings } from "./schema.ts";
 import { child, parseJson } from "./tree.ts";
 import { isUnchanged, readText, type Seen, unusable } from "./watch.ts";
@@ -26,7 +26,7 @@ export type ConfigSource = {
 
 const MAX_REMEMBERED_AGENTS = 256;
 
-function readScope({ origin, path, trusted }: Place, where: Where, seen: Seen): Scope[] {
+function readScope({ origin, path, trusted }: Location, where: Where, seen: Seen): Scope[] {
   const found =
     readText(path, seen) ?? (path === where.globalFile && unusable(path, "it does not exist", "Check the path."));
   const read = origin === "global" || origin === "project" ? readConfigFile : readAgentFile;

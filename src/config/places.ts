@@ -13,7 +13,7 @@ export type Where = {
 };
 
 /** A file that may hold rules. One that is not trusted can only tighten. */
-export type Place = { origin: Origin; path: string; trusted: boolean };
+export type Location = { origin: Origin; path: string; trusted: boolean };
 
 const MAX_AGENT_FOLDERS = 200;
 
@@ -30,12 +30,12 @@ export function settingsFile(agentDir: string): string {
 }
 
 /** Weakest first. */
-export function configPlaces({ agentDir, cwd, trusted, globalFile }: Where): Place[] {
+export function configPlaces({ agentDir, cwd, trusted, globalFile }: Where): Location[] {
   const global = globalFile ? [globalFile] : configsIn(agentDir);
   const project = configsIn(join(cwd, ".pi")).filter((path) => !global.includes(path));
   return [
-    ...global.map((path): Place => ({ origin: "global", path, trusted: true })),
-    ...project.map((path): Place => ({ origin: "project", path, trusted })),
+    ...global.map((path): Location => ({ origin: "global", path, trusted: true })),
+    ...project.map((path): Location => ({ origin: "project", path, trusted })),
   ];
 }
 
@@ -70,12 +70,12 @@ function findAgent(root: string, agent: string, seen: Seen): string[] {
 }
 
 /** An agent's files, weakest first. */
-export function agentPlaces({ agentDir, cwd, trusted }: Where, agent: string, seen: Seen): Place[] {
+export function agentPlaces({ agentDir, cwd, trusted }: Where, agent: string, seen: Seen): Location[] {
   const own = join(cwd, ".pi/agents");
   const nearest = upwards(cwd)
     .map((folder) => join(folder, ".pi/agents"))
     .find((folder) => listFolder(folder, seen));
-  const roots: Place[] = [
+  const roots: Location[] = [
     { origin: "agent", path: join(homedir(), ".agents"), trusted: true },
     { origin: "agent", path: join(agentDir, "agents"), trusted: true },
     { origin: "project-agent", path: join(cwd, ".agents"), trusted },

@@ -98,18 +98,27 @@ function sifted(entries: readonly Entry[], folder: string, { key, keeps }: Sieve
 }
 
 function meet(found: Entry, folder: Folder, walk: Walk): void {
-  const { host, sweep } = walk;
+  const { sweep } = walk;
   const relative = folder.relative + found.name;
-  const followed = found.kind === "link" && (sweep.followLinks || sweep.wholeFolders);
   // Its bytes are lost in decoding, so the disk cannot be asked about it.
   if (found.kind !== "file" && found.name.includes("\ufffd")) walk.doubt ??= `${relative}: its name is not valid text`;
-  const real = followed ? realPath(host, folder.real + found.name) : folder.real + found.name;
-  const entry = followed ? { name: found.name, kind: host.disk.kind(real) ?? "other" } : found;
-  if (!folder.whole && isSkipped(entry, relative, folder.ignores, walk)) return;
-  const taken = folder.whole || (walk.only?.(sweep.followLinks ? entry : found, relative) ?? true);
-  if (followed && !sweep.followLinks && !taken) return;
-  if (entry.kind === "folder") enter(entry, real, taken && sweep.wholeFolders === true, folder, walk);
+  let place: Place = { entry: found, real: folder.real + found.name };
+  if (sweep.followLinks) place = followed(place, walk);
+  if (!folder.whole && isSkipped(place.entry, relative, folder.ignores, walk)) return;
+  const taken = folder.whole || !walk.only || walk.only(place.entry, relative);
+  const whole = taken && sweep.wholeFolders === true;
+  // A command that works through folders enters a link that it is handed by name.
+  const { entry, real } = whole ? followed(place, walk) : place;
+  if (entry.kind === "folder") enter(entry, real, whole, folder, walk);
   else if (taken) take(entry, relative, real, walk);
+}
+
+type Place = { entry: Entry; real: string };
+
+function followed(place: Place, { host }: Walk): Place {
+  if (place.entry.kind !== "link") return place;
+  const real = realPath(host, place.real);
+  return { entry: { name: place.entry.name, kind: host.disk.kind(real) ?? "other" }, real };
 }
 
 function isSkipped(entry: Entry, relative: string, ignores: Ignores, { always, sweep }: Walk): boolean {

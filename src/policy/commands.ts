@@ -12,39 +12,39 @@ import { defaultOf, fallbackOf, isCatchAll, strictestOf, surfaceOf } from "./rul
 import type { Finding, Rule } from "./types.ts";
 
 export function judgeRun(run: Run, context: Context): Finding | undefined {
-  const { policy } = context;
-  const otherwise = defaultOf(policy, "bash");
+  const otherwise = defaultOf(context.policy, "bash");
+  const { named, doubt } = rulesFor(run, otherwise, context);
+  const rule = named ?? otherwise;
+  context.runRules[run.id] = rule;
+  const why = rule.action === "auto" || doubt?.action === "auto" ? whyAutoAsks(run, context) : undefined;
+  const needsNoRule = run.passive && !named && !(rule.action === "auto" && run.risks.length > 0);
+  const finding = needsNoRule ? undefined : findingOf(run, "bash", rule, why);
+  if (!doubt || finding?.action === "deny") return finding;
+  return doubt.action !== "auto" || (why && finding?.action !== "ask") ? inDoubt(run, doubt) : finding;
+}
+
+/** The last rule that names a command, and the strictest of the later ones that its unknown parts could match. */
+function rulesFor(run: Run, otherwise: Rule, context: Context): { named?: Rule; doubt?: Rule } {
   let doubt: Rule | undefined;
-  const named = rulesAbout(surfaceOf(policy, "bash"), run.program).find((rule) => {
-    if (rule.action === "allow" || (rule.action === "auto" && otherwise.action === "deny"))
-      return allows(rule.pattern, run, context);
+  const named = rulesAbout(surfaceOf(context.policy, "bash"), run.program).find((rule) => {
+    const loosens = rule.action === "allow" || (rule.action === "auto" && otherwise.action === "deny");
+    if (loosens) return allows(rule.pattern, run, context);
     const match = restricts(rule.pattern, run, context);
     if (match === "maybe") doubt = strictestOf([doubt, rule]);
     return match === "yes";
   });
-  const rule = named ?? otherwise;
-  context.runRules[run.id] = rule;
-  const needsNoRule = run.passive && !named && !(rule.action === "auto" && run.risks.length > 0);
-  const finding = needsNoRule
-    ? undefined
-    : findingOf(run, "bash", rule, rule.action === "auto" ? whyAutoAsks(run, context) : undefined);
-  if (
-    !doubt ||
-    finding?.action === "deny" ||
-    (doubt.action === "auto" && (finding?.action === "ask" || !whyAutoAsks(run, context)))
-  )
-    return finding;
-  const why = "a part that is known only at run time could match this rule";
-  return {
-    effect: run,
-    surface: "bash",
-    action: "ask",
-    rule: doubt,
-    why,
-    uncertain: true,
-    mayHideDeny: doubt.action === "deny",
-  };
+  return { named, doubt };
 }
+
+const inDoubt = (run: Run, rule: Rule): Finding => ({
+  effect: run,
+  surface: "bash",
+  action: "ask",
+  rule,
+  why: "a part that is known only at run time could match this rule",
+  uncertain: true,
+  mayHideDeny: rule.action === "deny",
+});
 
 /** A sandbox holds these in check. It cannot tell wanted deleting or publishing from unwanted. */
 const CONFINED: readonly Risk[] = ["code", "inline", "network", "unclear"];
@@ -65,8 +65,9 @@ const inWords = (risks: readonly Risk[]) => risks.map((risk) => RISKS[risk]).joi
 
 /** `auto` asks if there is a reason to, and otherwise allows. */
 export function findingOf(effect: Finding["effect"], surface: string, rule: Rule, why: string | undefined): Finding {
-  if (rule.action !== "auto") return { effect, surface, action: rule.action, rule };
-  return { effect, surface, action: why ? "ask" : "allow", rule, why };
+  const auto = rule.action === "auto";
+  const action = rule.action === "auto" ? (why ? "ask" : "allow") : rule.action;
+  return { effect, surface, action, rule, why: auto ? why : undefined, grant: undefined };
 }
 
 const matcherOf = remembered(({ pattern }: Rule) => wildcard(pattern));

@@ -6,7 +6,7 @@ import { judgeRun, judgeUse } from "./commands.ts";
 import type { Context, Situation } from "./context.ts";
 import { judgeFile } from "./files.ts";
 import { answer, grantFor } from "./grants.ts";
-import { isGuarded, reachesGuarded } from "./guard.ts";
+import { guardOf } from "./guard.ts";
 import { isStricter } from "./rules.ts";
 import { couldProtect, judgeSweep } from "./sweeps.ts";
 import type { Action, Finding, Grant, Policy, Verdict } from "./types.ts";
@@ -76,14 +76,12 @@ function findingsOf(effect: Effect, context: Context): Finding[] {
 
 /** The path itself and, for a sweep, every file that it reaches. */
 function judgeTouch(touch: Touch, context: Context): Finding[] {
-  const { sweep, kind, path } = touch;
+  const { sweep, kind } = touch;
   const findings = judgeFile(touch, context).map((finding) => answer(finding, context));
-  const aboveGuarded = kind === "write" && reachesGuarded(touch, context);
-  const takesAll = !(sweep?.only || sweep?.namesFrom || sweep?.ignoreFiles);
-  if (kind === "write" && (isGuarded(path, context) || (aboveGuarded && takesAll)))
-    findings.push(guardedFinding(touch));
-  if (!sweep || kind === "list" || actionOf(findings) === "deny") return findings;
-  if (aboveGuarded || couldProtect(touch, sweep, context))
+  const guard = kind === "write" ? guardOf(touch, context) : undefined;
+  if (guard === "all") findings.push(guardedFinding(touch));
+  const sweeps = sweep && kind !== "list" && actionOf(findings) !== "deny";
+  if (sweeps && (guard === "some" || couldProtect(touch, sweep, context)))
     findings.push(...judgeSweep(touch, sweep, findings, context));
   return findings;
 }

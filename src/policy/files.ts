@@ -61,23 +61,23 @@ function judgeOutside(touch: Touch, auto: Rule | undefined, context: Context): F
   const { host, policy } = context;
   const { real } = touch.path;
   const inside = contains(host.flavour, host.project.real, real);
-  const reads = touch.kind !== "write";
-  const surface = reads ? "external_directory_read" : "external_directory_write";
-  if (inside && (!(auto || defaultOf(policy, surface).action === "auto") || hasProject(host))) return undefined;
+  if (inside && hasProject(host)) return undefined;
+  const surface = `external_directory_${directionOf(touch.kind)}`;
   const fallback = fallbackOf(policy);
-  const rule = ruleFor(
-    surface,
-    touch.path,
-    context,
-    fallback.action === "allow" ? (auto ?? fallback) : fallback,
-  ) as Rule;
+  const otherwise = (fallback.action === "allow" && auto) || fallback;
+  const rule = ruleFor(surface, touch.path, context, otherwise) ?? otherwise;
+  // Only to `auto` is the home folder no project.
   if (inside && rule.action !== "auto") return undefined;
-
   const finding = findingOf(touch, surface, rule, isScratch(host, real) ? undefined : "outside the project");
-  const deniedByName = rule.action === "deny" && !isCatchAll(rule);
-  if (finding.action === "allow" || !reads || deniedByName) return finding;
-  const own = isPiOutput(host, real) || ((touch.tools || rule.action === "auto") && isInfrastructure(touch, context));
-  return own ? { ...finding, action: "allow", why: "one of Pi's own files", answeredBy: "infrastructure" } : finding;
+  if (finding.action === "allow" || !readsPisOwn(touch, rule, context)) return finding;
+  return { ...finding, action: "allow", why: "one of Pi's own files", answeredBy: "infrastructure" };
+}
+
+/** A deny that names the file still holds. */
+function readsPisOwn(touch: Touch, rule: Rule, context: Context): boolean {
+  if (touch.kind === "write" || (rule.action === "deny" && !isCatchAll(rule))) return false;
+  if (isPiOutput(context.host, touch.path.real)) return true;
+  return (touch.tools !== undefined || rule.action === "auto") && isInfrastructure(touch, context);
 }
 
 /** A write from the shell is a `write` too, unless the rule that allows the command asks for just that. */

@@ -31,18 +31,25 @@ export function gitPlaces(host: Host, root: string): string[] {
     path.join(env.XDG_CONFIG_HOME ?? path.join(home.absolute, ".config"), "git/config"),
     "/etc/gitconfig",
   ];
+  return [...places, ...namedInConfigs(host, root, configs)].map((place) => realPath(host, place));
+}
+
+function namedInConfigs(host: Host, root: string, configs: string[]): string[] {
+  const named: string[] = [];
   for (const config of configs) {
-    const text = disk.read(config);
-    if (text !== undefined) places.push(config);
+    const text = host.disk.read(config);
+    if (text !== undefined) named.push(config);
     for (const [, key = "", value = ""] of text?.matchAll(NAMES_A_FILE) ?? []) {
       const isInclude = key.toLowerCase() === "path";
-      const base = isInclude ? path.dirname(config) : root;
-      const files = filesIn(key, value).map((word) => locate(host, base, expandHome(word, home.absolute)).absolute);
-      places.push(...files);
+      const base = isInclude ? host.flavour.path.dirname(config) : root;
+      const files = filesIn(key, value).map(
+        (word) => locate(host, base, expandHome(word, host.home.absolute)).absolute,
+      );
+      named.push(...files);
       if (isInclude && configs.length < MAX_CONFIGS) configs.push(...files);
     }
   }
-  return places.map((place) => realPath(host, place));
+  return named;
 }
 
 const filesIn = (key: string, value: string) =>

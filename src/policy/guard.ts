@@ -44,8 +44,16 @@ export function isGuarded({ absolute, real }: FilePath, context: Context): boole
 export const isInGuardedPlace = (real: string, context: Context): boolean =>
   placesOf(context).some((place) => contains(context.host.flavour, place, real));
 
+/** Whether a write changes something guarded. `some`: it depends on which files its sweep takes. */
+export function guardOf(touch: Touch, context: Context): "all" | "some" | undefined {
+  if (isGuarded(touch.path, context)) return "all";
+  if (!reachesGuarded(touch, context)) return undefined;
+  const { sweep } = touch;
+  return sweep?.only || sweep?.namesFrom || sweep?.ignoreFiles ? "some" : "all";
+}
+
 /** Whether a write is to a folder above something guarded, in a way that can remove or replace that. */
-export function reachesGuarded({ path, sweep, guessed, run }: Touch, context: Context): boolean {
+function reachesGuarded({ path, sweep, guessed, run }: Touch, context: Context): boolean {
   const { disk, flavour } = context.host;
   const above = placesOf(context).filter(
     (place) => contains(flavour, path.real, place) || contains(flavour, path.absolute, place),

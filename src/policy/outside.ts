@@ -2,12 +2,13 @@
 
 import type { Touch } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
+import { remembered } from "../intent/memo.ts";
 import { below, contains, realPath } from "../intent/paths.ts";
 import { type Context, once } from "./context.ts";
 import { matchesPath, pathPattern } from "./path-pattern.ts";
 
 /** Started in the home folder or above it, Pi has no project to speak of. */
-export const hasProject = ({ flavour, project, home }: Host): boolean => !contains(flavour, project.real, home.real);
+export const hasProject = remembered(({ flavour, project, home }: Host) => !contains(flavour, project.real, home.real));
 
 export function isScratch({ flavour, temp, home }: Host, real: string): boolean {
   return temp.some((folder) => {

@@ -1,12 +1,13 @@
 // Applies a program's row to one command.
 
-import { isKnown, NAMES, type Operand, onlyNames, type Run, shown, UNKNOWN } from "../effects.ts";
+import { isKnown, NAMES, type Operand, onlyNames, type Run, shown } from "../effects.ts";
 import { exceed, MAX_NESTING, TOO_DEEP } from "../limits.ts";
 import { spend } from "../trace.ts";
 import { isHarmless, steersEveryProgram } from "../variables.ts";
-import { addRisk, type Description, doesOf, type Launch } from "./does.ts";
+import { addRisk, type Description, doesOf, type Launch, newDescription } from "./does.ts";
 import { grantOf } from "./grant.ts";
 import { applyLevel, type Level, readLevels, UNLISTED } from "./levels.ts";
+import type { ParsedOption } from "./options.ts";
 import { identify, type Program } from "./program.ts";
 import type { Does } from "./row.ts";
 
@@ -15,41 +16,53 @@ export function describe(words: readonly string[], launch: Launch): Description 
   const { trace } = launch;
   if (launch.via.length > MAX_NESTING) exceed(TOO_DEEP);
   spend(trace, 1 + words.length / 4);
-  const [name = ""] = words;
+  const name = words[0] ?? "";
   const program = identify(name, launch);
-  const run = runOf(words, program.name, launch);
-  const description: Description = { run, launch, output: UNKNOWN, paths: new Map(), started: [] };
+  const description = newDescription(runOf(words, program.name, launch), launch);
   const does = doesOf(description, describe);
-  if (!isKnown(name)) does.unknown("command", `${shown(name)}: the program is known only at run time`);
-  if (!isKnown(program.name)) return description;
+  if (!isKnown(name)) {
+    does.unknown("command", `${shown(name)}: the program is known only at run time`);
+    if (!isKnown(program.name)) return description;
+  }
 
-  const firstInner = trace.effects.push(run);
+  const firstInner = trace.effects.push(description.run);
   const levels = readLevels(words.slice(1), program.row ?? UNLISTED);
   for (const level of levels) applyLevel(level, levels, description, does);
-  const last = levels.at(-1) as Level;
-  if (program.foreign) distrust(program, last, description, does);
-  if (last.usage.removes && (launch.bulk || words.some((word) => word.includes(NAMES)))) addRisk(run, "removes");
-  absorbStarted(description);
-  if (last.usage === UNLISTED && levels.at(-2)?.usage.runsUnlisted) startUnlisted(words, levels, description, does);
-
-  run.env = launch.builtin ? undefined : variablesThatMatter(description, program, firstInner);
-  run.passive = launch.passive || (description.passive && !run.env && !program.foreign);
-  run.operands = operandsOf(levels, description);
-  run.adrift = does.cwd === undefined || undefined;
-  run.plain = plainWords(words, program, levels);
-  run.script = description.grant && runsCode(run) ? scriptOf(description, does) : undefined;
-  run.grant = grantOf(description, program, levels);
-  // No runner answers for it: the tool that it was given to is judged by name.
-  if (launch.passive && launch.via.length === 0) run.risks = [];
+  addWhatRowsLeaveOut(program, levels, description, does);
+  if (launch.env.length > 0 && !launch.builtin)
+    description.run.env = variablesThatMatter(description, program, firstInner);
+  complete(program, levels, description, does);
   return description;
 }
 
+function addWhatRowsLeaveOut(program: Program, levels: Level[], description: Description, does: Does): void {
+  const { run, launch } = description;
+  const last = levels.at(-1) as Level;
+  if (program.foreign) distrust(program, last, description, does);
+  if (last.usage.removes && (launch.bulk || run.words.some((word) => word.includes(NAMES)))) addRisk(run, "removes");
+  if (description.started.length > 0) absorbStarted(description);
+  if (last.usage === UNLISTED && levels.at(-2)?.usage.runsUnlisted) startUnlisted(run.words, levels, description, does);
+}
+
+/** Fills in what rules and grants match on. */
+function complete(program: Program, levels: Level[], description: Description, does: Does): void {
+  const { run, launch } = description;
+  run.passive = launch.passive || (description.passive && !run.env && !program.foreign);
+  run.operands = operandsOf(levels, description);
+  if (does.cwd === undefined) run.adrift = true;
+  run.plain = plainWords(run.words, program, levels);
+  if (description.grant && description.paths.size > 0 && runsCode(run)) run.script = scriptOf(description, does);
+  run.grant = grantOf(description, program, levels);
+  // No runner answers for it: the tool that it was given to is judged by name.
+  if (launch.passive && launch.via.length === 0) run.risks = [];
+}
+
+/** Every field is set here, so that all runs have one shape and are quick to read. */
 export function runOf(words: readonly string[], program: string, launch: Omit<Launch, "runScript">): Run {
   const { trace, via, span, joined, redirects, unconfined, passive } = launch;
-  const id = trace.runs++;
   return {
     kind: "run",
-    id,
+    id: trace.runs++,
     words,
     via,
     program,
@@ -61,6 +74,12 @@ export function runOf(words: readonly string[], program: string, launch: Omit<La
     redirects,
     unconfined,
     passive,
+    env: undefined,
+    plain: undefined,
+    prose: undefined,
+    script: undefined,
+    adrift: undefined,
+    grant: undefined,
   };
 }
 
@@ -94,7 +113,6 @@ const runsCode = ({ risks }: Run) => risks.includes("code") || risks.includes("i
 /** A program that runs the project's code anyway gains nothing from most variables, nor does a wrapper around one. */
 function variablesThatMatter(description: Description, program: Program, firstInner: number): string[] | undefined {
   const { launch, run } = description;
-  if (launch.env.length === 0) return undefined;
   const runsCodeAnyway = description.passive
     ? launch.trace.effects.slice(firstInner).some((effect) => effect.kind === "run" && runsCode(effect))
     : (program.row || program.foreign) && runsCode(run);
@@ -111,16 +129,18 @@ function operandsOf(levels: Level[], { paths, meant }: Description): Operand[] {
   const operands: Operand[] = [];
   for (const { subcommand } of levels) if (subcommand) operands.push(subcommand);
   const { parsed } = levels.at(-1) as Level;
-  for (const [index, text] of (meant ?? parsed.operands).entries()) {
-    operands.push({ text, path: paths.get(text), loose: parsed.loose?.has(index) });
-  }
+  (meant ?? parsed.operands).forEach((text, index) => {
+    operands.push({ text, aliases: undefined, path: paths.get(text), loose: parsed.loose?.has(index) });
+  });
   return operands;
 }
 
 /** `/usr/bin/git -C src status` means `git status`. */
-function plainWords(words: readonly string[], { spelling }: Program, [first]: Level[]): string[] | undefined {
-  const leading = first?.subcommand ? first.parsed.options : [];
-  const idle = leading.every(({ spec }) => spec?.risks.length === 0 && !["program", "shell"].includes(spec.role ?? ""));
-  if (leading.length > 0 && idle) return [spelling, ...words.slice(-(first?.remaining ?? 0))];
-  return spelling === words[0] ? undefined : [spelling, ...words.slice(1)];
+function plainWords(words: readonly string[], { spelling }: Program, levels: Level[]): string[] | undefined {
+  const { subcommand, parsed, remaining } = levels[0] as Level;
+  if (subcommand && parsed.options.length > 0 && parsed.options.every(isIdle))
+    return [spelling, ...words.slice(-remaining)];
+  return spelling === words[0] ? undefined : words.with(0, spelling);
 }
+
+const isIdle = ({ spec }: ParsedOption) => spec?.risks.length === 0 && spec.role !== "program" && spec.role !== "shell";

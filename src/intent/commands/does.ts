@@ -36,6 +36,19 @@ export type Description = {
   meant?: string[];
 };
 
+export const newDescription = (run: Run, launch: Launch): Description => ({
+  run,
+  launch,
+  output: UNKNOWN,
+  paths: new Map(),
+  started: [],
+  args: undefined,
+  spellings: undefined,
+  passive: undefined,
+  grant: undefined,
+  meant: undefined,
+});
+
 export function addRisk(run: Run, risk: Risk): void {
   if (!run.risks.includes(risk)) run.risks.push(risk);
 }

@@ -18,7 +18,8 @@ export function grantOf(description: Description, program: Program, levels: Leve
   return isKnown(grant) ? grant : undefined;
 }
 
-const line = (words: readonly string[]) => words.map(quote).join(" ");
+const line = (words: readonly string[]) =>
+  words.reduce((text, word) => (text ? `${text} ${quote(word)}` : quote(word)), "");
 
 function exactGrant({ run, launch: { cwd = UNKNOWN, trace } }: Description): string {
   const command = line(run.env?.concat(run.words) ?? run.words);
@@ -33,7 +34,8 @@ function openGrant(
 ): string {
   const { flavour, project } = launch.trace.host;
   const inProject = program.foreign && below(flavour, project.absolute, program.spelling);
-  const own = (run.env ?? []).concat(inProject ? `./${inProject}` : program.spelling, subcommandNames(levels));
+  const own = subcommandNames(levels);
+  own.unshift(...(run.env ?? []), inProject ? `./${inProject}` : program.spelling);
   // The same name in another folder is another script.
   const script = run.script?.path?.absolute;
   const words = script ? kept?.with(0, below(flavour, project.absolute, script) ?? script) : kept;

@@ -5,9 +5,10 @@ import { remembered } from "../memo.ts";
 import { addRisk, type Description } from "./does.ts";
 import { lookups, type Parsed, type ParsedOption, parseOptions, tableOf } from "./options.ts";
 import type { Args, Does, Role, Usage } from "./row.ts";
+import { uniform } from "./usage.ts";
 
 /** How a program without a row is read, and a subcommand that its row does not list. */
-export const UNLISTED: Usage = { risks: ["code"] };
+export const UNLISTED: Usage = uniform({ risks: ["code"] });
 
 export type Level = {
   usage: Usage;
@@ -28,7 +29,7 @@ export function readLevels(words: readonly string[], usage: Usage, inherited: re
   const loose = parsed.loose?.has(0) || text[0] === "+";
   const shared = usage.sharedOptions ? [usage, ...inherited] : inherited;
   if (!found && !(loose && inherited.length < MAX_SKIPPED)) return [level, ...readLevels(remaining, UNLISTED, shared)];
-  level.subcommand = { text, aliases: found?.names, loose: loose || found?.usage.optional };
+  level.subcommand = { text, aliases: found?.names, path: undefined, loose: loose || found?.usage.optional };
   return [level, ...readLevels(remaining.slice(1), found?.usage ?? usage, found ? shared : [usage, ...inherited])];
 }
 
@@ -38,7 +39,7 @@ const subcommandsOf = remembered(({ subcommands = {} }: Usage) => {
   const table = new Map<string, { names: string[]; usage: Usage }>();
   for (const [key, usage] of Object.entries(subcommands)) {
     const names = key.split("|");
-    for (const name of names) table.set(name, { names, usage });
+    for (const name of names) table.set(name, { names, usage: uniform(usage) });
   }
   return table;
 });
@@ -53,35 +54,45 @@ export function applyLevel(level: Level, levels: Level[], description: Descripti
   const { usage, parsed, subcommand } = level;
   const { run } = description;
   for (const { names, value } of parsed.options) run.options.push({ names, value });
-  if (level === levels.at(-1) && onlyAsksAboutItself(level)) return;
+  if (!subcommand && level === levels.at(-1) && onlyAsksAboutItself(level)) return;
 
   if (usage.risks && !subcommand?.aliases) for (const risk of usage.risks) addRisk(run, risk);
   description.passive = usage.passive;
   if (parsed.options.length > 0) applyOptions(level, description, does);
-  const roles = usage.operands ?? (usage.effects ? "text" : "guess");
-  parsed.operands.forEach((operand, index) => {
-    does.as(typeof roles === "string" ? roles : (roles[index] ?? (roles.at(-1) as Role)), operand);
-  });
+  applyOperands(level, does);
   description.args = argsOf(run.program, subcommandNames(levels), parsed);
   if (usage.implies) does.means({ options: impliedOptions(usage, description.args) });
   usage.effects?.(description.args, does);
-
-  if (parsed.unknownOption && !usage.risks?.length) {
-    addRisk(run, "unclear");
-    for (const operand of parsed.operands) if (!description.paths.has(operand)) does.guess(operand);
-  }
+  if (parsed.unknownOption) doubtOperands(level, description, does);
   if (parsed.unknownWord) assumeAnyOption(usage, description, does);
+}
+
+function applyOperands({ usage, parsed }: Level, does: Does): void {
+  const roles = usage.operands ?? (usage.effects ? "text" : "guess");
+  if (roles === "text") return;
+  parsed.operands.forEach((operand, index) => {
+    does.as(typeof roles === "string" ? roles : (roles[index] ?? (roles.at(-1) as Role)), operand);
+  });
+}
+
+/** An option that the row does not know may make a path of any operand. */
+function doubtOperands({ usage, parsed }: Level, { run, paths }: Description, does: Does): void {
+  if (usage.risks?.length) return;
+  addRisk(run, "unclear");
+  for (const operand of parsed.operands) if (!paths.has(operand)) does.guess(operand);
 }
 
 function applyOptions({ usage, parsed }: Level, description: Description, does: Does): void {
   description.spellings = tableOf(usage);
   for (const { spec, value } of parsed.options) if (spec?.role === "folder" && value) does.as("folder", value);
   for (const option of parsed.options) applyOption(option, description, does);
-  // BSD programs take all that follows the first operand for files.
-  if (description.run.risks.length === 0 && usage.operands === "read") {
-    for (const { value, late, spec } of parsed.options) {
-      if (late && value && spec?.role === "text" && does.kind(value) === "file") does.guess(value, ["read"]);
-    }
+  if (usage.operands === "read" && description.run.risks.length === 0) readLateValues(parsed, does);
+}
+
+/** BSD programs take all that follows the first operand for files. */
+function readLateValues({ options }: Parsed, does: Does): void {
+  for (const { value = "", late, spec } of options) {
+    if (late && spec?.role === "text" && does.kind(value) === "file") does.guess(value, ["read"]);
   }
 }
 

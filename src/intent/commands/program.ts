@@ -4,15 +4,16 @@ import { isKnown } from "../effects.ts";
 import type { Host } from "../host.ts";
 import { contains, locate } from "../paths.ts";
 import type { Launch } from "./does.ts";
-import type { Row } from "./row.ts";
+import type { Usage } from "./row.ts";
 import { rowOf } from "./rows/index.ts";
+import { uniform } from "./usage.ts";
 
 export type Program = {
   /** In lower case and without its folder, as rules know it. Some file systems ignore case. */
   name: string;
   /** Its name if that finds the same program, or else its full path. */
   spelling: string;
-  row?: Row;
+  row?: Usage;
   /** It is named by a path outside the system's folders, so it need not be what its name says. */
   foreign?: boolean;
   /** The other name of the program that it is a link to. */
@@ -28,8 +29,11 @@ export const programName = (word: string): string =>
     .replace(/\.(exe|cmd|bat)$/, "");
 
 export function identify(word: string, { trace: { host }, cwd }: Launch): Program {
+  const known = rowOf(word);
+  if (known) return { name: word, spelling: word, row: uniform(known) };
   const name = programName(word);
-  const row = rowOf(name);
+  const found = rowOf(name);
+  const row = found && uniform(found);
   if (word === name || (host.flavour.windows && !/[\\/]/.test(word))) return { name, spelling: name, row };
   if (!word.includes("/")) return { name, spelling: word, row, foreign: row !== undefined };
   if (!isKnown(word) || (cwd === undefined && word[0] !== "/")) return { name, spelling: word, row, foreign: true };

@@ -1,10 +1,11 @@
 import type { Answer, Request } from "../../authority/request.ts";
+import { remembered } from "../../intent/memo.ts";
 import { type Prompt, UNANSWERED } from "./prompt.ts";
 import { askBySelect } from "./select.ts";
 
 /** Puts one request before the user. An abort, a reload or the timeout closes the prompt as a no. */
-export async function askUser(request: Request, prompt: Prompt): Promise<Answer> {
-  if (prompt.signal?.aborted) return UNANSWERED;
+export function askUser(request: Request, prompt: Prompt): Promise<Answer> {
+  if (prompt.signal?.aborted) return Promise.resolve(UNANSWERED);
   if (prompt.ctx.mode === "tui") return unlessAborted(request, prompt, askInTerminal);
   const { promptTimeoutMs } = prompt.settings;
   if (promptTimeoutMs === undefined) return unlessAborted(request, prompt, askBySelect);
@@ -20,15 +21,21 @@ async function askInTerminal(request: Request, prompt: Prompt): Promise<Answer> 
   return askInDialog(request, prompt);
 }
 
+const waitingOn = remembered((signal: AbortSignal) => {
+  const waiting = new Set<(answer: Answer) => void>();
+  signal.addEventListener("abort", () => {
+    for (const giveUp of waiting) giveUp(UNANSWERED);
+  });
+  return waiting;
+});
+
 /** A reload removes Pi's dialogs without settling their promises, so the signal must end the wait itself. */
-async function unlessAborted(request: Request, prompt: Prompt, ask: typeof askBySelect): Promise<Answer> {
-  const { promise, resolve, reject } = Promise.withResolvers<Answer>();
-  const giveUp = () => resolve(UNANSWERED);
-  prompt.signal?.addEventListener("abort", giveUp);
-  ask(request, prompt).then(resolve, reject);
-  try {
-    return await promise;
-  } finally {
-    prompt.signal?.removeEventListener("abort", giveUp);
-  }
+function unlessAborted(request: Request, prompt: Prompt, ask: typeof askBySelect): Promise<Answer> {
+  const waiting = prompt.signal && waitingOn(prompt.signal);
+  return new Promise((resolve, reject) => {
+    waiting?.add(resolve);
+    ask(request, prompt)
+      .then(resolve, reject)
+      .then(() => waiting?.delete(resolve));
+  });
 }

@@ -6,7 +6,7 @@ import type { Grant } from "../../policy/types.ts";
 import { clip, describeFinding, describeGrant, visible } from "../../policy/wording.ts";
 import { askedFindings, type PromptSettings, subjectOf } from "./prompt.ts";
 
-type Field = [label: string, value: string | undefined];
+type Field = { label: string; value: string };
 
 /** How many findings or grants are spelled out. */
 const LISTED = 5;
@@ -14,22 +14,27 @@ const LISTED = 5;
 export function bodyOf(request: Request, grants: Grant[], settings: PromptSettings): string {
   const { call, verdict, agent, subagent } = request;
   const asked = askedFindings(request);
-  const text = (value: string | undefined) => value && bounded(value, settings);
-  const [subjectLabel, subject] = subjectOf(request, asked[0]);
-  const outside = asked.find(({ surface }) => surface.startsWith("external_directory"));
-  return aligned([
-    subagent ? ["subagent", line(agent ?? subagent.sessionId)] : ["agent", line(agent)],
-    ["tool", line(call.tool)],
-    ["surface", line(asked[0]?.surface)],
-    ["rule", line(asked[0]?.rule.pattern)],
-    [subjectLabel, text(subject)],
-    ["input", verdict.command === undefined ? text(inputOf(request)) : undefined],
-    ["working directory", line(call.cwd ?? (subagent && request.cwd))],
-    ["external path", line(outside && "path" in outside.effect ? shown(outside.effect.path.real) : undefined)],
-    ["note", line(asked.map(({ effect }) => (effect.kind === "use" ? effect.note : undefined)).find(Boolean))],
-    ["why", listed(asked, describeFinding)],
-    ["approval covers", listed(grants, (grant) => describeGrant(grant, settings.promptFieldMaxWidth))],
-  ]);
+  const first = asked[0];
+  const fields: Field[] = [];
+  const add = (label: string, value: string | undefined) => value && fields.push({ label, value });
+  const [subjectLabel, subject] = subjectOf(request, first);
+  const input = verdict.command === undefined ? inputOf(request) : undefined;
+  const outside = asked.find(({ surface }) => surface.startsWith("external_directory"))?.effect;
+  add(subagent ? "subagent" : "agent", line(agent ?? subagent?.sessionId));
+  add("tool", line(call.tool));
+  add("surface", line(first?.surface));
+  add("rule", line(first?.rule.pattern));
+  add(subjectLabel, subject && bounded(subject, settings));
+  add("input", input && bounded(input, settings));
+  add("working directory", line(call.cwd ?? (subagent && request.cwd)));
+  if (outside && "path" in outside) add("external path", line(shown(outside.path.real)));
+  for (const { effect } of asked) if (effect.kind === "use") add("note", line(effect.note));
+  add("why", listed(asked, describeFinding));
+  add(
+    "approval covers",
+    listed(grants, (grant) => describeGrant(grant, settings.promptFieldMaxWidth)),
+  );
+  return aligned(fields);
 }
 
 const line = (value: string | undefined) => value && visible(clip(value, 1000));
@@ -40,6 +45,7 @@ function inputOf({ call: { input } }: Request): string | undefined {
 }
 
 function bounded(value: string, { promptFieldMaxWidth, promptMaxRows }: PromptSettings): string {
+  if (value.length <= promptFieldMaxWidth && !value.includes("\n")) return visible(value);
   const rows = value.slice(0, promptFieldMaxWidth).split("\n", Math.ceil(promptMaxRows / 2));
   const hidden = value.length - rows.join("\n").length;
   const text = rows.map(visible).join("\n");
@@ -52,9 +58,12 @@ function listed<Item>(items: Item[], describe: (item: Item) => string): string {
   return rows.join("\n");
 }
 
-function aligned(all: Field[]): string {
-  const fields = all.filter(([, value]) => value);
-  const width = Math.max(...fields.map(([label]) => label.length));
-  const indent = "\n".padEnd(width + 4);
-  return fields.map(([label, value]) => `${label.padEnd(width)} : ${value?.replaceAll("\n", indent)}`).join("\n");
+function aligned(fields: Field[]): string {
+  let width = 0;
+  for (const { label } of fields) width = Math.max(width, label.length);
+  let body = "";
+  for (const { label, value } of fields) {
+    body += `\n${label.padEnd(width)} : ${value.includes("\n") ? value.replaceAll("\n", "\n".padEnd(width + 4)) : value}`;
+  }
+  return body.slice(1);
 }

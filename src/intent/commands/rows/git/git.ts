@@ -25,7 +25,6 @@ function globalOptions(args: Args, does: Does): void {
   // Its value comes from a variable, and an error message would print it.
   if (args.has("--config-env")) does.risk("secret");
   if (args.has("--icase-pathspecs", "--work-tree")) does.unknown("path", "git is told to look for its files elsewhere");
-  if (args.subcommands.length > 0 && findRepository(does).doubtful) does.risk("code");
 }
 
 export const GIT: Row = {
@@ -36,7 +35,10 @@ export const GIT: Row = {
   riskyWith: { code: "--git-dir --work-tree --bare" },
   noAbbreviations: true,
   subcommands: { ...HISTORY, ...QUERIES, ...REFS, ...WORKTREE, ...TRANSFER },
-  effects: globalOptions,
+  effects(args, does) {
+    if (args.options.length > 0) globalOptions(args, does);
+    if (args.subcommands.length > 0 && findRepository(does).doubtful) does.risk("code");
+  },
   examples: {
     "git status -sb": [],
     "git -C src -c color.ui=false --no-pager log --oneline -5": ["list src"],

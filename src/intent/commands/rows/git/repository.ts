@@ -16,13 +16,13 @@ export function findRepository(does: Does): Repository {
   const { cwd, host } = does;
   if (cwd === undefined) return { doubtful: true };
   if (does.kind(".git")) return { root: cwd, doubtful: false };
-  const exists = host.disk.kind(cwd) !== undefined;
-  const { join, dirname, basename } = host.flavour.path;
-  for (let folder = realPath(host, cwd); ; folder = dirname(folder)) {
-    if (does.kind(join(folder, ".git"))) return { root: folder, doubtful: false };
+  const start = host.disk.real(cwd);
+  const { dirname, basename } = host.flavour.path;
+  for (let folder = start ?? realPath(host, cwd); ; folder = dirname(folder)) {
+    if (folder !== cwd && does.kind(`${folder}/.git`)) return { root: folder, doubtful: false };
     // A folder that this very call makes may be a link to a repository, or a copy of one.
-    if (!exists && !host.disk.kind(folder) && does.kind(folder)) return { doubtful: true };
-    if (does.kind(join(folder, "HEAD"))) return { doubtful: basename(folder) !== ".git" };
+    if (!start && !host.disk.kind(folder) && does.kind(folder)) return { doubtful: true };
+    if (does.kind(`${folder}/HEAD`)) return { doubtful: basename(folder) !== ".git" };
     if (folder === dirname(folder)) return { doubtful: false };
   }
 }
