@@ -3,7 +3,10 @@
 import type { Does } from "../row.ts";
 import { isReadable } from "./streams.ts";
 
-const HEADER = /^[ \tX]*(?:(?:---|\+\+\+|\*\*\*|Index:) (.*)|diff --git (.*))$/gm;
+/** `patch` also finds a header that is indented, or quoted with `- ` as in a mail digest. */
+const HEADER =
+  /^[ \tX]*(?:(?:(?:- )*--- |\+\+\+ |\*\*\* |Index:)(.*)|diff --git (.*)|(?:rename|copy) (?:from|to|old|new) (.*))/s;
+const STAMP = / (?:\d\d)?\d\d-\d\d-\d\d(?: [\d:.]+)?(?: [+-][\d:]+)?$/;
 
 /** `files`: the diffs, or none for the program's input. `strip`: how many leading folders each name loses. */
 export function applyDiffs(files: readonly string[], strip: string | undefined, does: Does): void {
@@ -17,10 +20,20 @@ export function applyDiffs(files: readonly string[], strip: string | undefined, 
 }
 
 function namesIn(diff: string): string[] {
-  const renamed = [...diff.matchAll(/^(?:rename|copy) (?:from|to|old|new) (.*)$/gm)].map(([, name]) => `a/${name}`);
-  return [...diff.matchAll(HEADER)]
-    .flatMap(([, single, pair = ""]) => single?.split("\t", 1) ?? pair.split(/ (?=b\/)/))
-    .concat(renamed)
+  return diff
+    .split("\n")
+    .flatMap((line) => {
+      const [, single, pair, renamed] = HEADER.exec(line) ?? [];
+      if (single !== undefined) return readingsOf(single.trimStart());
+      if (renamed !== undefined) return `a/${renamed}`;
+      return pair?.split(pair.includes(" b/") ? / (?=b\/)/ : " ") ?? [];
+    })
     .map((name) => name.trimEnd())
     .filter((name) => name !== "/dev/null");
 }
+
+/** A tab ends the name. Without one, git reads up to a time stamp, and `patch` up to the first space. */
+const readingsOf = (header: string): string[] =>
+  header.includes("\t")
+    ? header.split("\t", 1)
+    : [header.trimEnd().replace(STAMP, ""), ...header.split(/[ \r\v\f]/, 1)];
