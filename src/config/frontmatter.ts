@@ -9,21 +9,21 @@ export const RULE_KEYS = ["permission", "tollgate"];
 
 const TOP_KEY = /^["']?([\w-]+)["']?\s*:/;
 /** A key ends at the first colon that only an action, an inline map or a comment follows. */
-const ENTRY = /^( +)(?!- )([^\s#].*?):((?: +(?:\w+|"\w+"|'\w+'|\{.*)|allow|ask|deny|auto)?(?: +#.*| *))$/;
+const ENTRY = /^( +)(?!- )([^\s#].*?):((?: +(?:\w+|"\w+"|'\w+'|\{.*)|allow|ask|deny|auto)?(?: +#.*| *))$/s;
 const STRAY_RULE = /^bash:\s*$|:\s*(ask|deny)\b/i;
-const PLAIN_REASON = /^( +reason: +)([^\s"'|>].*)$/;
+const PLAIN_REASON = /^( +reason: +)([^\s"'|>].*)$/s;
 
 function quoteKey(key: string): string {
-  if (/^('.*'|"([^\\]|\\["\\])*")$/.test(key)) return key;
+  if (/^('.*'|"([^\\]|\\["\\])*")$/s.test(key)) return key;
   // Other backslashes in double quotes belong to a Windows path, and are no escapes.
-  return JSON.stringify(/^".*"$/.test(key) ? key.slice(1, -1) : key);
+  return JSON.stringify(/^".*"$/s.test(key) ? key.slice(1, -1) : key);
 }
 
 /** Quotes what people leave bare and YAML would refuse or misread, such as `*.env: deny`. */
 function strictLine(written: string): string {
   const line = written.replaceAll("\t", "  ");
   const [, label, reason] = PLAIN_REASON.exec(line) ?? [];
-  if (reason) return label + JSON.stringify(reason.replace(/ #.*/, "").trim());
+  if (reason) return label + JSON.stringify(reason.replace(/ #.*/s, "").trim());
   const [, indent, key, rest] = ENTRY.exec(line) ?? [];
   return key && !key.startsWith("{") ? `${indent}${quoteKey(key.trim())}: ${rest}` : line;
 }

@@ -20,6 +20,8 @@ export type Layer = {
   commandEffects: [string, CommandEffect | undefined][];
   mistakes: Mistake[];
   broken?: Rule;
+  /** The first line with an action that is not understood. */
+  unclearAt?: number;
 };
 
 type ReadKey = (node: Node, layer: Layer, source: Source) => void;
@@ -122,6 +124,9 @@ function readLayer(found: FileText, origin: Origin, parsed: Parsed, readKey: Rea
   const source: Source = {
     file,
     origin,
+    unclear(line) {
+      layer.unclearAt ??= line;
+    },
     report(line, message, suggestion, level = "mistake") {
       if (mistakes.length < MAX_MISTAKES) mistakes.push({ file, line, message, suggestion, level });
       else mistakes[MAX_MISTAKES] = { file, message: "It has more mistakes.", suggestion: "Fix these first.", level };

@@ -69,6 +69,19 @@ export function mergeSettings(scopes: Scope[]): { settings: Settings; notices: M
     if (!scope.trusted) notices.push(...untrustedNotice(scope, refused));
   }
   if (scopes.some((scope) => scope.broken)) settings.yoloMode = false;
+  // The action that was meant may be a deny, and `yoloMode` would answer the ask that stands in for it.
+  const unclear = settings.yoloMode && scopes.find((scope) => scope.unclearAt !== undefined);
+  if (unclear) {
+    settings.yoloMode = false;
+    const message = '"yoloMode" is off, because this rule may be a deny.';
+    notices.push({
+      file: unclear.file,
+      line: unclear.unclearAt,
+      message,
+      suggestion: "Fix its action.",
+      level: "notice",
+    });
+  }
   return { settings, notices };
 }
 

@@ -4,7 +4,13 @@ import { ACTIONS } from "./schema.ts";
 import { child, type Node, plain } from "./tree.ts";
 
 /** The file that is being read. */
-export type Source = { file: string; origin: Origin; report: Report };
+export type Source = {
+  file: string;
+  origin: Origin;
+  report: Report;
+  /** A rule asks only because its action is not understood. */
+  unclear(line: number): void;
+};
 
 export type Block = {
   rules: Rule[];
@@ -31,12 +37,13 @@ const DECISION_KEYS = ["action", "reason"];
 const actionNamed = (word: unknown) =>
   ACTIONS.find((action) => typeof word === "string" && action === word.trim().toLowerCase());
 
-function readAction(node: Node, name: string, report: Report): Rule["action"] {
+function readAction(node: Node, name: string, { report, unclear }: Source): Rule["action"] {
   const action = actionNamed(node.scalar);
   if (action) return action;
   const word = typeof node.scalar === "string" ? node.scalar : (JSON.stringify(plain(node)) ?? "");
   const suggestion = didYouMean(word, ACTIONS, "Use allow, ask, deny or auto.");
   report(node.line, `${quoted(word)} is not an action, so the rule for ${quoted(name)} asks.`, suggestion);
+  unclear(node.line);
   return "ask";
 }
 
@@ -53,16 +60,21 @@ function readReason(node: Node, report: Report): { reason?: string } {
   return reason ? { reason } : {};
 }
 
-function readRule(surface: string, pattern: string, node: Node, { file, origin, report }: Source): Rule {
+function readRule(surface: string, pattern: string, node: Node, source: Source): Rule {
+  const { file, origin, report } = source;
   const given = child(node, "action");
-  const action = readAction(given ?? node, node.key, report);
+  const action = readAction(given ?? node, node.key, source);
   const rule = { surface, pattern, action, origin, file, line: node.line };
   return given ? { ...rule, ...readReason(node, report) } : rule;
 }
 
-/** `{ action, reason }`, and not a map of patterns that happens to hold one of those words. */
+const isReason = ({ key, scalar }: Node): boolean =>
+  key === "reason" && typeof scalar === "string" && !actionNamed(scalar);
+
+/** `{ action, reason }`, even with `action` misspelt, and not a map of patterns that happens to hold one of those words. */
 const isDecision = (node: Node): boolean =>
   !node.entries ||
+  (node.entries.length <= DECISION_KEYS.length && node.entries.some(isReason) && !child(node, "action")) ||
   (child(node, "action") !== undefined &&
     node.entries.every(({ key, scalar, entries }) => DECISION_KEYS.includes(key) || !(entries || actionNamed(scalar))));
 
