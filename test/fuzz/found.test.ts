@@ -1,0 +1,43 @@
+// The smallest inputs for faults that fuzzing has turned up.
+
+import { expect, test } from "vitest";
+import { GLOBAL, load, setup, told, written } from "../config/setup.ts";
+import { singleQuoted } from "../shell/grammar.ts";
+import { actionOf } from "../support/verdicts.ts";
+
+test.each([
+  ["patch -p1", "--- a/.env 2020-01-01 00:00:00 +0000"],
+  ["patch -p1", "--- a/.env and more"],
+  ["patch -p1", "--- a/a\u2028b.env"],
+  ["patch -p0", "---  secrets/a"],
+  ["patch -p1", "Index:a/.env"],
+  ["patch -p1", "- --- a/.env"],
+  ["git apply", "--- a/my file.env 2020-01-01 00:00:00.000000000 +0000"],
+  ["git apply", "diff --git i/secrets/a w/secrets/a"],
+  ["git apply", "diff --git i/private w/private"],
+])("%s changes the file in %j", (program, header) => {
+  const diff = singleQuoted(`--- a/notes.txt\n+++ b/notes.txt\n${header}\n`);
+  const path = { "*.env": "deny", "secrets/*": "deny", "/project/private": "deny" };
+  expect(actionOf(`${program} <<< ${diff}`, { "*": "allow", path })).toBe("deny");
+});
+
+test("yoloMode does not answer for a misspelt deny", () => {
+  const config = load('{"yoloMode":true,"permission":{"bash":{\n"rm *":"dney"}}}');
+  expect(config.policy.yolo).toBe(false);
+  expect(told(config)).toMatch(/:2: "yoloMode" is off/);
+  expect(load({ yoloMode: true, unknown: 1, permission: { bash: "ask" } }).policy.yolo).toBe(true);
+});
+
+test("a surface's rule with a misspelt action key asks", () => {
+  const config = load({ permission: { edit: { acton: "deny", reason: "Not here" } } });
+  expect(written(config)).toEqual(["edit | * | ask"]);
+  expect(told(config)).toMatch(/is not an action/);
+});
+
+test("a bare pattern in frontmatter may hold a line separator", () => {
+  const { current } = setup({
+    [GLOBAL]: {},
+    "agent/agents/a.md": "---\npermission:\n  path:\n    *a\u2028b: deny\n---\n",
+  });
+  expect(written(current({ agent: "a" }))).toEqual(["path | *a\u2028b | deny"]);
+});
