@@ -8,7 +8,8 @@ export type JudgeConfig = {
   provider: string;
   model: string;
   instructions: string;
-  /** Absent: every ask is reviewed. */
+  /** `typos`: only outside paths that `typoPatterns` match. `all`: any ask that they match or, without them, every one. */
+  review: "typos" | "all";
   typoPatterns?: string[];
   timeoutMs: number;
   allow: boolean;
@@ -29,6 +30,7 @@ const KEYS = new Map<string, Key>([
   ...REQUIRED.map((key) => [key, TEXT] as const),
   ["$schema", { wants: "anything", accepts: () => true }],
   ["allow", { wants: "true or false", accepts: (value) => typeof value === "boolean" }],
+  ["review", { wants: '"typos" or "all"', accepts: (value) => value === "typos" || value === "all" }],
   ["timeoutMs", { wants: "a number above 0", accepts: (value) => typeof value === "number" && value > 0 }],
   [
     "typoPatterns",
@@ -52,6 +54,8 @@ export function readConfig(agentDir: string, project: string | undefined, report
   });
   if (layers.includes(undefined)) return undefined;
   const config: JudgeConfig = Object.assign({ timeoutMs: 5000, allow: false }, ...layers);
+  // A file written for the other package has neither key. A judge that approves can do nothing with outside paths.
+  config.review ??= config.allow ? "all" : "typos";
   const missing = REQUIRED.filter((key) => !config[key]).map((key) => `"${key}"`);
   if (missing.length === 0) return config;
   return void report(`Set ${missing.join(", ")} in ${global}. Until then every ask is passed on unjudged.`);

@@ -58,9 +58,12 @@ function notifierOf(ctx: ExtensionContext): Notify {
 }
 
 /** The pattern that selects the ask, `null` if it needs none, or `undefined` if it is not to be reviewed. */
-function patternFor(details: AuthorizerDetails, { typoPatterns }: JudgeConfig, notify: Notify) {
+function patternFor(details: AuthorizerDetails, { review, typoPatterns }: JudgeConfig, notify: Notify) {
+  if (review === "all" && !typoPatterns) return null;
+  if (review === "typos" && details.accessIntent.surface !== "external_directory") return undefined;
+  if (!typoPatterns) return void notify(`Nothing is reviewed. Set "typoPatterns", or "review": "all".`);
   try {
-    return typoPatterns ? matchingPattern(typoPatterns, details) : null;
+    return matchingPattern(typoPatterns, details);
   } catch {
     return void notify(`"typoPatterns" took too long, so an ask was passed on. Avoid nested repeats such as (a+)+.`);
   }

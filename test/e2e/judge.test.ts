@@ -6,7 +6,7 @@ import { bash, call, PACKAGE, workspace } from "../support/pi.ts";
 const JUDGE = join(PACKAGE, "src/judge/index.ts");
 const MODEL = join(PACKAGE, "test/judge/faux-judge.ts");
 const FILE = "extensions/pi-permission-model-judge/config.json";
-const VALID = { provider: "judge", model: "j", instructions: "Catch mistakes." };
+const VALID = { provider: "judge", model: "j", instructions: "Catch mistakes.", review: "all" };
 const ALLOW = { verdict: "allow" };
 const DENY = { verdict: "deny", reason: "Use b instead" };
 const TOKEN = `ghp_${"a1B2".repeat(9)}`;
@@ -69,7 +69,7 @@ test("an allow while that is off, a timeout, an error and nonsense each leave it
 });
 
 test("with allow on it approves, but not what was redacted or cut, or needs a person", async () => {
-  const { pi, options, decisions } = withJudge({ allow: true }, [ALLOW, ALLOW, ALLOW, ALLOW]);
+  const { pi, options, decisions } = withJudge({ allow: true, review: undefined }, [ALLOW, ALLOW, ALLOW, ALLOW]);
   const commands = ["touch a", `touch b # ${TOKEN}`, `touch c # ${"x".repeat(30_000)}`, "touch ../d"];
   await pi.print(commands.map(bash), options);
   expect(["a", "b", "c", "../d"].filter(pi.exists)).toEqual(["a"]);
@@ -111,6 +111,15 @@ test("typoPatterns picks what is reviewed", async () => {
   expect(results[1].text).toContain(DENY.reason);
   expect(decisions()).toMatchObject([{ surface: "external_directory", matchedPattern: "/porject/" }]);
   expect(notices).toMatchObject([{ message: expect.stringContaining("Invalid regular expression") }]);
+});
+
+test.each([
+  [undefined, 0],
+  [["porject"], 1],
+])("a file of the other package, with the patterns %j, costs %i calls as it did there", async (typoPatterns, count) => {
+  const { pi, options, asked } = withJudge({ review: undefined, typoPatterns }, [DENY, DENY]);
+  const { dialogs } = await pi.rpc([bash("touch porject"), call("read", { path: "../porject/a" })], options);
+  expect([asked().length, dialogs.length]).toEqual([count, 2 - count]);
 });
 
 test("it does nothing until the chain names it", async () => {

@@ -22,7 +22,7 @@ function read(global: string, project = "") {
 
 test("a byte-order mark, CRLF, comments and trailing commas change nothing; the project's keys win", () => {
   expect(read(`\uFEFF{\r\n// mine\r\n${REQUIRED},\r\n}`, `{ "model": "n" }`)).toEqual({
-    config: { provider: "p", model: "n", instructions: "i", timeoutMs: 5000, allow: false },
+    config: { provider: "p", model: "n", instructions: "i", timeoutMs: 5000, allow: false, review: "typos" },
     mistakes: [],
   });
 });
@@ -32,6 +32,7 @@ test.each([
   [`{ "allow": "false" }`, `"allow" must be true or false`],
   [`{ "timeoutMs": 0 }`, `"timeoutMs" must be a number above 0`],
   [`{ "typoPatterns": "a" }`, `"typoPatterns" must be a list`],
+  [`{ "review": "every" }`, `"review" must be "typos" or "all"`],
   ["[]", "does not hold a JSON object"],
   [" ".repeat(100_001), "at most 100000 bytes"],
 ])("broken project file %# does not fall back on a global allow", (project, mistake) => {
