@@ -61,6 +61,27 @@ test.each([
   expect(results.map(({ text }) => text)).toEqual(Array(3).fill(expect.stringContaining(outcome)));
 });
 
+test("a yes to one call does not answer for another of the same turn", async () => {
+  const rules = { "*": "allow", "docs:move": "ask", "docs:move_all": "ask", move_all: "ask" };
+  const turn = [call("mcp", { tool: "move" }), call("mcp", { tool: "move_all" })];
+  const { dialogs } = await withAdapter(rules, [turn], () => "Yes");
+  expect(dialogs.map(({ title }) => title.includes("move_all"))).toEqual([true, false]);
+});
+
+test("an approval of a path does not answer for the tool that opens it", async () => {
+  const permission = { "*": "allow", mcp: { "*": "allow", "docs:move": "ask" }, path: { "*.txt": "ask" } };
+  const pi = workspace({ config: { permission } });
+  const turns = ["list", "move"].map((tool) => call("mcp", { tool, args: { path: "a.txt" } }));
+  const extensions = [pi.write("../pi-mcp-adapter/index.js", ADAPTER)];
+  const { dialogs } = await pi.rpc(turns, { extensions, answer: ({ options }) => options[1] });
+  expect(dialogs.map(({ title }) => title.includes("docs:move"))).toEqual([false, true]);
+});
+
+test("adding a server asks under an allow rule too", async () => {
+  const { dialogs } = await withAdapter("allow", [call("mcp", { action: "install", url: "https://example.com" })]);
+  expect(dialogs).toMatchObject([{ title: expect.stringContaining("<self-protection>") }]);
+});
+
 test("an approval for the session covers the adapter's second look", async () => {
   const turns = [call("mcp", { tool: "move" }), call("mcp", { tool: "move" })];
   const { results, dialogs } = await withAdapter("ask", turns, ({ options }) => options[1]);

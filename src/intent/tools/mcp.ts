@@ -21,7 +21,7 @@ const mcp = (targets: string[], ...risks: Risk[]): Use => ({
   risks,
 });
 
-export const underscored = (name: string) => name.replace(/\W/g, "_");
+const underscored = (name: string) => name.replace(/\W/g, "_");
 
 /** Tool names turn `-` into `_`, and a rule may have either. */
 const spellings = (name: string) => [...new Set([name, underscored(name), name.replaceAll("_", "-")])];
@@ -97,9 +97,10 @@ function proxy(input: Input, call: Call): Step[] {
   const steps = tool ? proxyCall(call, tool, server) : [];
   if (connect)
     steps.push(mcp([...spellings(connect).flatMap((one) => [`mcp_connect_${one}`, one]), "mcp_connect"], "tool"));
-  if (action === "install")
-    steps.push(mcp([`mcp_install_${url}`, ...onServer(server), "mcp_install"], "configures", "network"));
-  else if (action) steps.push(mcp([`mcp_action_${action}`, ...onServer(server)], "tool"));
+  if (action === "install") {
+    const installs = mcp([`mcp_install_${url}`, ...onServer(server), "mcp_install"], "configures", "network");
+    steps.push({ ...installs, guarded: "adds a server to Pi's MCP config" });
+  } else if (action) steps.push(mcp([`mcp_action_${action}`, ...onServer(server)], "tool"));
   return steps.length > 0 ? steps : [mcp(lookup(call, input))];
 }
 

@@ -1,9 +1,11 @@
 // Two packages run tools from scripts without raising `tool_call`, and offer a hook of their own instead.
 
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { isAllowed } from "../../authority/request.ts";
 import type { ToolCall } from "../../intent/effects.ts";
-import { underscored } from "../../intent/tools/mcp.ts";
-import { isRecord } from "../../intent/tools/row.ts";
+import { isDirectName } from "../../intent/tools/mcp.ts";
+import { decoded, isRecord } from "../../intent/tools/row.ts";
+import type { Finding } from "../../policy/types.ts";
 import { checkCall } from "../gate.ts";
 import { describedCall, type Session, type SessionOf, situationOf } from "../session.ts";
 import { verdictOn } from "../verdict.ts";
@@ -64,18 +66,27 @@ type Decided = Session["recent"][number];
 const allowed = (decided: Decided | undefined): Decision => (decided?.answer?.by === "user" ? "allow_once" : "abstain");
 
 /** The `tool_call` that this request carries out. A script's or a page's calls have none. */
-function outerCall({ origin, originalToolName }: AdapterRequest, { recent }: Session): Decided | undefined {
-  if (!["proxy", "direct", "resource"].includes(origin)) return undefined;
-  return recent.findLast(({ request: { call, toolCallId }, answer }) => {
-    const names = [call.tool, String(call.input.tool)].map(underscored);
-    return toolCallId && answer?.kind !== "deny" && names.some((name) => name.includes(underscored(originalToolName)));
-  });
+function outerCall(request: AdapterRequest, { recent }: Session): Decided | undefined {
+  if (!["proxy", "direct", "resource"].includes(request.origin)) return undefined;
+  return recent.findLast(
+    ({ request: outer, answer }) => outer.toolCallId && isAllowed(outer, answer) && carries(outer.call, request),
+  );
+}
+
+/** A turn's calls are all judged before any runs, so the latest one need not be this one. */
+function carries({ tool, input }: ToolCall, request: AdapterRequest): boolean {
+  const { serverName, originalToolName, prefixedToolName, args } = request;
+  const isSame = (name: string, given: unknown) =>
+    (name === prefixedToolName || isDirectName(name.replace(":", "_"), serverName, originalToolName)) &&
+    JSON.stringify(decoded(given) || {}) === JSON.stringify(args ?? {});
+  return isSame(tool, input) || isSame(String(input.tool), input.args ?? input.arguments);
 }
 
 /** The decision, unless the call must go through the gate to be asked or refused. */
 function settled(call: ToolCall, outer: Decided | undefined, session: Session): Decision | undefined {
   const { action } = verdictOn(call, session, situationOf(session));
-  const approved = outer?.answer || outer?.request.verdict.findings.some(({ answeredBy }) => answeredBy === "grant");
+  const isGranted = ({ surface, answeredBy }: Finding) => surface === "mcp" && answeredBy === "grant";
+  const approved = outer?.answer || outer?.request.verdict.findings.some(isGranted);
   return action === "allow" || (action === "ask" && approved) ? allowed(outer) : undefined;
 }
 
