@@ -1,18 +1,15 @@
 // One question and one reply for each connection, as lines of JSON. Hanging up withdraws the question.
 
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { connect, createServer, type Socket } from "node:net";
-import { tmpdir } from "node:os";
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Reply, replyIn, unavailable } from "./message.ts";
+import { makeFolder, removeAbandoned } from "./socket-folder.ts";
 
 const MAX_BYTES = 16_000_000;
 const TOO_LARGE = `it is larger than ${MAX_BYTES / 1e6} MB`;
 const MAX_CONNECTIONS = 512;
 /** How long a question may stall, and how long a parent may take to show that it is running. */
 const SILENCE_MS = 5000;
-/** A socket's path has room for about 100 bytes. */
-const MAX_TEMP_PATH = 70;
 
 /** Answers a question that has not been checked yet. `withdrawn` fires if its sender goes away. */
 export type Serve = (question: unknown, withdrawn: AbortSignal) => Promise<Reply>;
@@ -22,15 +19,13 @@ const addressIn = (folder: string) =>
 
 /** Gives the new folder, which only this user can enter. It lasts as long as the process, and never prolongs that. */
 export function listen(serve: Serve, onError: (error: unknown) => void): string {
-  const temp = realpathSync.native(tmpdir());
-  const roomy = process.platform === "win32" || Buffer.byteLength(temp) <= MAX_TEMP_PATH;
-  const folder = mkdtempSync(join(roomy ? temp : realpathSync.native("/tmp"), "pi-tollgate-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  const folder = makeFolder();
   // Start-up does not wait for this. No child can be ready sooner.
   setImmediate(() => {
     const server = createServer((socket) => attend(socket, serve));
     server.maxConnections = MAX_CONNECTIONS;
     server.on("error", onError).listen(addressIn(folder)).unref();
+    void removeAbandoned(dirname(folder));
   }).unref();
   return folder;
 }

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Superior } from "../../authority/inherit.ts";
 import { type Ancestor, parse } from "../../authority/message.ts";
+import { isAbandoned } from "../../authority/socket-folder.ts";
 import { type ConfigSource, openConfig } from "../../config/load.ts";
 import type { Host } from "../../intent/host.ts";
 import { contains, placeOf } from "../../intent/paths.ts";
@@ -51,7 +52,7 @@ export function findFamily(ctx: ExtensionContext, host: Host, agent: () => strin
 }
 
 const isThere = ({ sessionId, folder }: Ancestor) =>
-  shared.members.has(sessionId) || (folder !== undefined && existsSync(folder));
+  shared.members.has(sessionId) || (folder !== undefined && existsSync(folder) && !isAbandoned(folder));
 
 function isMarked({ sessionManager }: ExtensionContext, { env, flavour, agentDir }: Host): boolean {
   const folder = sessionManager.getSessionDir();
@@ -87,14 +88,8 @@ function inheritedAncestors(ctx: ExtensionContext, namedParent?: string): Pick<F
     const all = parse("ancestors", JSON.parse(shared.inherited));
     // A terminal multiplexer keeps the variable for long after that Pi has gone.
     if (ctx.mode === "tui" && !all.some(isThere)) return { ancestors: [] };
-    return {
-      ancestors: all.slice(
-        Math.max(
-          0,
-          all.findIndex(({ sessionId }) => sessionId === namedParent),
-        ),
-      ),
-    };
+    const nearest = all.findIndex(({ sessionId }) => sessionId === namedParent);
+    return { ancestors: all.slice(Math.max(0, nearest)) };
   } catch (error) {
     return { ancestors: [], problem: `${PARENTS_VARIABLE} names no parent session: ${(error as Error).message}.` };
   }
