@@ -1,6 +1,7 @@
 // The links that may answer an ask before the user is troubled.
 
-import type { Finding, Policy, Verdict } from "../policy/types.ts";
+import type { Finding, Verdict } from "../policy/types.ts";
+import { asksOf, isBrokenConfig, PATH_SURFACE } from "./parts.ts";
 import type { Answer } from "./request.ts";
 
 /** A link is foreign code, so its reply may be anything. `signal` fires when nobody waits for it any more. */
@@ -10,18 +11,16 @@ type Consulting = { mayAllow: boolean; signal: AbortSignal; onFault(link: string
 
 const LINK_TIMEOUT_MS = 60_000;
 const MAX_REASON = 2000;
-const PATH_SURFACE = /^(path|external_directory)(_read|_write)?$/;
 
-function needsPerson({ effect, surface, rule, secret, guarded, mayHideDeny }: Finding): boolean {
+function needsPerson(finding: Finding): boolean {
+  const { effect, surface, rule, secret, guarded, mayHideDeny } = finding;
   const showsSecret = "risks" in effect && effect.risks.includes("secret");
-  return Boolean(secret || guarded || mayHideDeny || showsSecret) || [surface, rule.surface].some(isPathSurface);
+  const isPath = PATH_SURFACE.test(surface) || PATH_SURFACE.test(rule.surface);
+  return secret || guarded || mayHideDeny || showsSecret || isPath || isBrokenConfig(finding);
 }
 
-const isPathSurface = (surface: string) => PATH_SURFACE.test(surface);
-
 /** One allow answers the whole call, so a single part that needs a person rules it out. */
-export const linksMayAllow = ({ findings }: Verdict, { broken, untrusted }: Policy): boolean =>
-  !broken && !untrusted?.broken && !findings.some((finding) => finding.action === "ask" && needsPerson(finding));
+export const linksMayAllow = (verdict: Verdict): boolean => !asksOf(verdict).some(needsPerson);
 
 /** The answer of the first link that does not defer. */
 export async function consultChain(

@@ -10,7 +10,7 @@ import { answer, grantFor } from "../policy/grants.ts";
 import type { Finding, Verdict } from "../policy/types.ts";
 import { bindingFindings, isWorktreeOf, type Superior } from "./inherit.ts";
 import type { Question } from "./message.ts";
-import { effectKey, partKey, withFindings } from "./parts.ts";
+import { effectKey, isBrokenConfig, partKey, withFindings } from "./parts.ts";
 
 /** `parent` is the parent's situation under its policy for this subagent, and `call` has the child's folder. */
 export function judgeForwarded(question: Question, call: ToolCall, superior: Superior, parent: Situation): Verdict {
@@ -49,7 +49,7 @@ function completed(effect: Question["asks"][number]["effect"]): Effect {
   return { ...effect, id: -1, via: [], program: effect.words[0] ?? "", options: [], operands: [], risks: [] };
 }
 
-const FLAGS = ["secret", "guarded", "mayHideDeny"] as const;
+const FLAGS = ["secret", "guarded", "mayHideDeny", "uncertain"] as const;
 
 /** The parent asks the same, or has a project rule that outranks the child's, which may not have trusted the project. */
 function supersedes(own: Finding, claim: Finding): boolean {
@@ -64,6 +64,7 @@ function supersedes(own: Finding, claim: Finding): boolean {
 
 /** Approvals are matched and offered only for an effect that the parent has found by itself. */
 function answered(claim: Finding, effect: Effect | undefined, context: Context): Finding {
+  if (isBrokenConfig(claim)) return claim;
   if (!effect || !surfacesOf(effect).includes(claim.surface))
     return answer(claim, { ...context, grants: undefined, worked: new Map() });
   const finding = answer({ ...claim, effect }, context);

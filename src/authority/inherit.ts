@@ -4,6 +4,7 @@ import type { Host, Place } from "../intent/host.ts";
 import { realPath } from "../intent/paths.ts";
 import type { Situation } from "../policy/context.ts";
 import type { Finding, Policy, Verdict } from "../policy/types.ts";
+import { isBrokenConfig } from "./parts.ts";
 
 /** The session above. Its policy is that for subagents. */
 export type Superior = { project: Place; agent?: string; policyFor(agent: string | undefined): Policy };
@@ -18,8 +19,8 @@ export function bindingFindings(
   const { host } = below;
   const binding = (policy: Policy, project: Place) =>
     verdictIn({ ...below, policy, host: { ...host, project } }).findings.filter(
-      ({ action, mayHideDeny, rule }) =>
-        action === "deny" || (action === "ask" && (mayHideDeny || rule === policy.broken)),
+      (finding) =>
+        finding.action === "deny" || (finding.action === "ask" && (finding.mayHideDeny || isBrokenConfig(finding))),
     );
   const under = (policy: Policy) => {
     const atHome = binding(policy, superior.project);
@@ -47,17 +48,10 @@ function checkoutOf(host: Host, top: string): { top: string; repository: string 
   const git = join(top, ".git");
   const kind = disk.kind(git);
   if (!kind) return dirname(top) === top ? undefined : checkoutOf(host, dirname(top));
-  const named = (file: string) =>
-    realPath(
-      host,
-      resolve(
-        dirname(file),
-        disk
-          .read(file)
-          ?.replace(/^gitdir: /, "")
-          .trim() ?? "",
-      ),
-    );
+  function named(file: string): string {
+    const written = (disk.read(file) ?? "").replace(/^gitdir: /, "").trim();
+    return realPath(host, resolve(dirname(file), written));
+  }
   if (kind !== "file") return { top, repository: git };
   // Anyone can write a `.git` file, so the repository must name the worktree in return.
   const entry = named(git);

@@ -57,7 +57,16 @@ function buildSchemas() {
     env: z.record(text, maybe(text)),
     /** What the child's own policy asks about. */
     asks: z.array(
-      z.object({ effect, surface: name, rule, why: maybe(text), secret: flag, guarded: flag, mayHideDeny: flag }),
+      z.object({
+        effect,
+        surface: name,
+        rule,
+        why: maybe(text),
+        secret: flag,
+        guarded: flag,
+        mayHideDeny: flag,
+        uncertain: flag,
+      }),
     ),
   });
   const ancestors = z.array(

@@ -3,6 +3,12 @@
 import type { Effect } from "../intent/effects.ts";
 import type { Finding, Verdict } from "../policy/types.ts";
 
+/** The surface of a path, and then its direction if it has one. */
+export const PATH_SURFACE = /^(path|external_directory)(?:_(read|write))?$/;
+
+/** The ask that a config file raises if it does not parse, whichever session's file it is. */
+export const isBrokenConfig = ({ surface }: Finding): boolean => surface === "*";
+
 /** Equal for effects that do the same, whoever derived them. */
 export function effectKey(effect: Effect): string {
   if (effect.kind === "run") return JSON.stringify(effect.words);

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { linksMayAllow } from "../../src/authority/chain.ts";
 import { judgeForwarded } from "../../src/authority/forwarded.ts";
 import { parse, questionOf } from "../../src/authority/message.ts";
 import { localHost } from "../../src/config/host.ts";
@@ -21,10 +22,14 @@ function family(permission, { childRules = undefined, folder = ".", env = {} } =
       { id: "1", source: "tool_call", call, cwd, verdict: judge(call, at(cwd, env)) },
       { to: "parent", subagent: { sessionId: "child", parents: ["parent"] }, env },
     );
-  function verdictOn(sent, grants = []) {
+  function verdictOn(sent, grants = [], more = {}) {
     const question = parse("question", JSON.parse(JSON.stringify(sent)));
     const superior = { project: parent.host.project, policyFor: () => parent.policy };
-    return judgeForwarded(question, { ...question.call, cwd }, superior, { ...parent, grants: () => [grants] });
+    return judgeForwarded(question, { ...question.call, cwd }, superior, {
+      ...parent,
+      grants: () => [grants],
+      ...more,
+    });
   }
   return { pi, parent, questionFor, verdictOn };
 }
@@ -81,6 +86,24 @@ test("an ask from the child's own folder stands, and is granted for that file al
   const { action, grants } = verdictOn(question);
   expect({ action, grants }).toMatchObject({ action: "ask", grants: [{ pattern: pi.path("../other/build/a") }] });
   expect(verdictOn(question, grants).action).toBe("allow");
+});
+
+test("a child's config that does not parse is for a person to answer, not a link or a mode", () => {
+  const { pi, questionFor, verdictOn } = family(ASKS, { folder: "../other" });
+  expect(linksMayAllow(verdictOn(questionFor(call("deploy", {}))))).toBe(true);
+  pi.write("../other/.pi/extensions/pi-tollgate/config.json", "{ nonsense");
+  const question = questionFor(call("deploy", {}));
+  expect(linksMayAllow(verdictOn(question))).toBe(false);
+  expect(verdictOn(question, [], { autoApprove: true }).action).toBe("ask");
+});
+
+test("no grant answers a child's ask that rests on what is known only at run time", () => {
+  const { questionFor, verdictOn } = family({ "*": "allow" }, { folder: "../other", childRules: { bash: "ask" } });
+  const question = questionFor(bash("npm test"));
+  const grants = [{ surface: "bash", pattern: "*", match: "wildcard", risks: question.asks[0].effect.risks }];
+  expect(verdictOn(question, grants).action).toBe("allow");
+  question.asks[0].uncertain = true;
+  expect(verdictOn(question, grants).action).toBe("ask");
 });
 
 test.each([{ version: 2 }, { call: { tool: "bash" } }, { asks: [{}] }, { cwd: 1 }])("%j is refused", (change) => {

@@ -85,6 +85,27 @@ test("the parent's project denies bind a child in another folder, whose own rule
   expect(resultsOf(pi, "one")).toEqual([refused, refused, refused, "ran"]);
 });
 
+test("a parent agent's denies bind its child's grep results and its service", async () => {
+  const files = { "private/a": "key hidden", "open.txt": "key shown" };
+  const pi = workspace({ config: { permission: { "*": "allow" } }, files });
+  const rules = '  write: deny\n  path:\n    "private/*": deny\n  bash:\n    "rm *": deny';
+  pi.write(join(pi.agentDir, "agents/lead.md"), `---\npermission:\n${rules}\n---\n`);
+  const consumer = pi.write(
+    "../consumer.js",
+    `import { writeFileSync } from "node:fs";
+    export default (pi) => pi.on("agent_end", () => {
+      const { checkPermission } = globalThis[Symbol.for("@gotgenes/pi-permission-system:service")];
+      const asked = [["bash", "rm a"], ["path", "private/a"], ["write"], ["bash", "ls"], ["bash"]];
+      writeFileSync("states", asked.map((each) => checkPermission(...each).state).join());
+    });`,
+  );
+  const grep = child(pi, "one", [call("grep", { pattern: "key" })], { args: ["--tools", "+grep", "-e", consumer] });
+  await pi.print([grep], { args: ["--append-system-prompt", '<active_agent name="lead"/>'] });
+  expect(pi.read("one.out")).toContain("key shown");
+  expect(pi.read("one.out")).not.toContain("key hidden");
+  expect(pi.read("states")).toBe("deny,deny,deny,allow,allow");
+});
+
 test("an agent's own allow outranks the config's deny, but not its parent agent's deny", async () => {
   const pi = workspace({ config: { permission: { "*": "allow", bash: { "mkdir *": "deny" } } } });
   pi.write(join(pi.agentDir, "agents/worker.md"), "---\npermission:\n  bash: allow\n---\n");

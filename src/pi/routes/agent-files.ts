@@ -55,20 +55,11 @@ export function whyNotPi({ fields }: AgentFile): string | undefined {
 
 /** Other launchers load the installed extensions, less those that the agent's file leaves out. */
 export function whyLeftOut({ fields }: AgentFile, host: Host, root: string): string | undefined {
-  const isOurs = (word: string) =>
-    word.toLowerCase() === "pi-tollgate" ||
-    (/[\\/]/.test(word) &&
-      contains(
-        host.flavour,
-        realPath(host, root),
-        realPath(
-          host,
-          resolve(
-            host.project.absolute,
-            word.replace(/^~/, () => host.home.absolute),
-          ),
-        ),
-      ));
+  function isOurs(word: string): boolean {
+    if (!/[\\/]/.test(word)) return word.toLowerCase() === "pi-tollgate";
+    const expanded = word.replace(/^~/, () => host.home.absolute);
+    return contains(host.flavour, realPath(host, root), realPath(host, resolve(host.project.absolute, expanded)));
+  }
   if (fields.get("isolated")?.[0]?.toLowerCase() === "true") return "its file says isolated: true";
   // The gate also goes by the name of its entry's folder.
   if (fields.get("exclude_extensions")?.some((word) => isOurs(word) || word === "src"))

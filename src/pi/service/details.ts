@@ -8,6 +8,7 @@ import type {
   PromptPayload,
   PromptRequest,
 } from "../../api.ts";
+import { PATH_SURFACE } from "../../authority/parts.ts";
 import type { Request } from "../../authority/request.ts";
 import { type Effect, shown } from "../../intent/effects.ts";
 import type { Finding, Grant } from "../../policy/types.ts";
@@ -18,7 +19,7 @@ const MAX_PREVIEW = 1000;
 const MAX_EVIDENCE = 20;
 
 /** Listeners compare with `path` and `external_directory`, which have no direction. */
-export const familyOf = (surface: string): string => surface.replace(/^(path|external_directory)_(read|write)$/, "$1");
+export const familyOf = (surface: string): string => surface.replace(PATH_SURFACE, "$1");
 
 export function originOf({ rule, answeredBy }: Pick<Finding, "rule" | "answeredBy">): PermissionCheckResult["origin"] {
   if (answeredBy === "grant") return "session";

@@ -13,12 +13,12 @@ import { previewOf } from "./registry.ts";
 export async function askLinks(
   request: Request,
   session: Session,
-  { settings, policy }: Config,
+  { settings }: Config,
   signal: AbortSignal,
 ): Promise<Answer | undefined> {
   const { log, registry } = session;
   const requestId = request.id;
-  const mayAllow = linksMayAllow(request.verdict, policy);
+  const mayAllow = linksMayAllow(request.verdict);
   const details = { ...detailsOf(request, previewOf(registry, request.call)), mayAllow };
   const linkLog: AuthorizerLog = {
     review: (event, fields) => log.review(String(event), { ...fields }),

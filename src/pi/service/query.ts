@@ -1,21 +1,20 @@
 // The read-only half of the service. Every answer comes from the engine that judges real calls.
 
 import type { PermissionCheckResult, PermissionQuery } from "../../api.ts";
+import { isBrokenConfig, PATH_SURFACE } from "../../authority/parts.ts";
 import type { Effect, Touch } from "../../intent/effects.ts";
 import { intentOf } from "../../intent/tools/intent.ts";
 import { openedFiles } from "../../intent/tools/opened.ts";
 import { use } from "../../intent/tools/row.ts";
 import type { Situation } from "../../policy/context.ts";
-import { decide, judge } from "../../policy/decide.ts";
 import { isFullyDenied } from "../../policy/reachable.ts";
 import { defaultOf, isStricter } from "../../policy/rules.ts";
 import type { Action, Finding, Policy, Rule } from "../../policy/types.ts";
 import { aboutTool } from "../routes/about.ts";
 import { describedCall, type Session, situationOf } from "../session.ts";
-import { boundByAncestors } from "../subagents/child.ts";
+import { verdictOn } from "../verdict.ts";
 import { familyOf, originOf } from "./details.ts";
 
-const PATH_SURFACE = /^(?:path|external_directory)(?:_(read|write))?$/;
 const FILE_TOOLS = new Map<string, Touch["kind"]>([
   ["read", "read"],
   ["grep", "read"],
@@ -28,14 +27,11 @@ const FILE_TOOLS = new Map<string, Touch["kind"]>([
 export function queryOf(session: Session): PermissionQuery {
   const situation = (agent?: string | null) => situationOf(session, session.config(agent ?? undefined));
   return Object.freeze({
-    checkPermission: (surface, value, agent) => check(surface, value, situation(agent)),
-    getToolPermission: (tool, agent) => check(tool, undefined, situation(agent)).state,
+    checkPermission: (surface, value, agent) => check(surface, value, session, situation(agent)),
+    getToolPermission: (tool, agent) => check(tool, undefined, session, situation(agent)).state,
     isToolFullyDenied: (tool, agent) => isFullyDenied(tool, situation(agent).policy, aboutTool(tool, session)),
-    checkToolCall(given, agent) {
-      const judged = { call: describedCall(session, given), situation: situation(agent) };
-      // A copy, because findings hold the very rules and grants that are in force.
-      return structuredClone(boundByAncestors(judge(judged.call, judged.situation), judged, session));
-    },
+    // A copy, because findings hold the very rules and grants that are in force.
+    checkToolCall: (call, agent) => structuredClone(verdictOn(describedCall(session, call), session, situation(agent))),
   } satisfies PermissionQuery);
 }
 
@@ -43,8 +39,15 @@ const variantsOf = (policy: Policy) => (policy.untrusted ? [policy, policy.untru
 
 type Decided = Pick<Finding, "action" | "rule" | "answeredBy" | "grant">;
 
-function check(surface: string, value: string | undefined, situation: Situation): PermissionCheckResult {
-  const decided = value ? decidedFor(surface, value, situation) : catchAllOf(surface, situation.policy);
+function check(
+  surface: string,
+  value: string | undefined,
+  session: Session,
+  situation: Situation,
+): PermissionCheckResult {
+  const decided = value
+    ? decidedFor(surface, effectsOf(surface, value, situation), session, situation)
+    : catchAllOf(surface, session, situation);
   const { action, rule, answeredBy, grant } = decided;
   const granted = answeredBy === "grant";
   const named = rule.surface !== "*";
@@ -69,7 +72,10 @@ function sourceOf(surface: string, named: boolean): PermissionCheckResult["sourc
 const strictest = <Item extends { action: Rule["action"] }>(items: Item[]): Item =>
   items.reduce((a, b) => (isStricter(b.action, a.action) ? b : a));
 
-function catchAllOf(surface: string, policy: Policy): Decided {
+function catchAllOf(surface: string, session: Session, situation: Situation): Decided {
+  const inherited = session.superiors.length > 0 && decidedFor(surface, [use(surface)], session, situation);
+  if (inherited && inherited.action === "deny") return inherited;
+  const { policy } = situation;
   const rule = strictest(variantsOf(policy).flatMap((each) => [defaultOf(each, surface), each.broken ?? []].flat()));
   const action: Action = rule.action === "auto" ? "ask" : rule.action;
   return action === "ask" && policy.yolo ? { action: "allow", rule, answeredBy: "yolo" } : { action, rule };
@@ -77,14 +83,10 @@ function catchAllOf(surface: string, policy: Policy): Decided {
 
 const NO_RULE: Decided = { action: "allow", rule: { surface: "*", pattern: "*", action: "allow", origin: "builtin" } };
 
-function decidedFor(surface: string, value: string, situation: Situation): Decided {
-  const { findings } = decide({ effects: effectsOf(surface, value, situation) }, situation);
-  const { broken, untrusted } = situation.policy;
+function decidedFor(surface: string, effects: Effect[], session: Session, situation: Situation): Decided {
+  const { findings } = verdictOn({ tool: surface, input: {} }, session, situation, { effects });
   const own = findings.filter(
-    (finding) =>
-      finding.surface === surface ||
-      familyOf(finding.surface) === surface ||
-      finding.rule === (broken ?? untrusted?.broken),
+    (finding) => finding.surface === surface || familyOf(finding.surface) === surface || isBrokenConfig(finding),
   );
   return own.length > 0 ? strictest(own) : NO_RULE;
 }
@@ -107,5 +109,5 @@ function accessesOf(surface: string): Touch["kind"][] | undefined {
   if (kind) return [kind];
   const match = PATH_SURFACE.exec(surface);
   if (!match) return undefined;
-  return match[1] ? [match[1] as "read" | "write"] : ["read", "write"];
+  return match[2] ? [match[2] as "read" | "write"] : ["read", "write"];
 }
