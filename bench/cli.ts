@@ -1,136 +1,95 @@
-// Measures the `tollgate` command on input that it generates: `npm run build && node bench/cli.ts [megabytes]`.
+// Each `tollgate` command in a fresh process, on files that are generated here.
 
+import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { cpus, homedir } from "node:os";
-import { dirname, join } from "node:path";
+import { appendFileSync, globSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { withGates } from "./gate.ts";
+import { type Figures, interleaved, settled } from "./measure.ts";
+import * as work from "./workload.ts";
 
+const { code, nextCall, random, times, write } = work;
 const BIN = join(import.meta.dirname, "../bin/tollgate.cjs");
-const MEGABYTES = Number(process.argv[2] ?? 1000);
-const STARTS = 41;
 const PROJECTS = 8;
-const FILES = 200;
 const CALLS_PER_SESSION = 300;
+const REPORTER = 'process.on("exit", () => require("fs").writeSync(3, String(process.resourceUsage().maxRSS)));';
 
-// Not under the temp folder, which the gate treats as scratch space.
-mkdirSync(join(homedir(), ".cache"), { recursive: true });
-const root = mkdtempSync(join(homedir(), ".cache/tollgate-bench-"));
-const agentDir = join(root, "home/.pi/agent");
-const projectAt = (index: number) => join(root, `project-${index % PROJECTS}`);
-
-function write(path: string, text: string): string {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-  return path;
-}
-
-const usageFile = join(root, "usage.json");
-const reporter = write(
-  join(root, "usage.cjs"),
-  `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(usageFile)}, JSON.stringify(process.resourceUsage())));`,
-);
-
-function measure(...args: string[]) {
-  const env = { PATH: process.env.PATH, HOME: join(root, "home") };
+function node(agentDir: string, args: string[], expected: RegExp) {
+  const reporter = write(join(agentDir, "peak.cjs"), REPORTER);
+  const env = { ...process.env, PI_CODING_AGENT_DIR: agentDir };
+  const options = { cwd: work.project(), env, encoding: "utf8", stdio: ["ignore", "pipe", "pipe", "pipe"] };
   const start = performance.now();
-  const { stdout, stderr, status } = spawnSync(process.execPath, ["-r", reporter, ...args], { cwd: projectAt(0), env });
-  const wall = performance.now() - start;
-  if (status !== 0 && status !== 2) throw new Error(`${args.join(" ")} failed: ${stderr}`);
-  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(readFileSync(usageFile, "utf8"));
-  return { wall, cpu: (userCPUTime + systemCPUTime) / 1000, megabytes: (maxRSS * 1024) / 1e6, stdout: String(stdout) };
+  const { stdout, stderr, status, output } = spawnSync(process.execPath, ["-r", reporter, ...args], options);
+  const micros = (performance.now() - start) * 1000;
+  assert(status === 0 && expected.test(stdout), `${args.join(" ")} gave ${status}: ${stdout}${stderr}`);
+  return { micros, stdout, megabytes: (Number(output[3]) * 1024) / 1e6 };
 }
-
-let seed = 1;
-function random(below: number): number {
-  seed = (seed * 48_271) % 2_147_483_647;
-  return seed % below;
-}
-
-const source = () => `src/part-${random(10)}/file-${random(FILES / 10)}.ts`;
-const text = (length: number) => 'const value = compute("input", 42);\n'.repeat(length / 36);
-const bash = (command: string) => ({ name: "bash", arguments: { command } });
-
-/** Half of the calls are commands, and more than half of those never repeat. */
-const CALLS = [
-  () => ({ name: "read", arguments: { path: source(), offset: random(500) } }),
-  () => ({ name: "read", arguments: { path: source() } }),
-  () => ({ name: "read", arguments: { path: source() } }),
-  () => ({ name: "edit", arguments: { path: source(), edits: [{ oldText: text(300), newText: text(random(900)) }] } }),
-  () => ({ name: "write", arguments: { path: source(), content: text(random(4000)) } }),
-  () => bash(["git status", "git diff --stat", "npm run build", "npm test 2>&1 | tail -30"][random(4)] as string),
-  () => bash(`sed -n '${random(500)},${500 + random(500)}p' ${source()}`),
-  () => bash(`grep -rn "name${random(1e6)}" src --include='*.ts' | head -20`),
-  () => bash(`npm test -- ${source()}`),
-  () => bash(`git add ${source()} && git commit -m "Fix fault ${random(1e6)}"`),
-];
 
 function sessionText(index: number): string {
   const timestamp = "2026-01-01T00:00:00.000Z";
-  const usage = {
-    input: 1200,
-    output: 300,
-    cacheRead: 50_000,
-    cacheWrite: 0,
-    totalTokens: 51_500,
-    cost: { total: 0.02 },
-  };
-  const entry = (message: object) => ({
-    type: "message",
-    id: `${random(1e8)}`,
-    parentId: `${random(1e8)}`,
-    timestamp,
-    message,
-  });
-  const turns = Array.from({ length: CALLS_PER_SESSION }, () => {
-    const call = { type: "toolCall", id: `call_${random(1e9)}`, ...CALLS[random(CALLS.length)]?.() };
-    const output = [{ type: "text", text: text(random(6000)) }];
+  const usage = { input: 1200, output: 300, cacheRead: 50_000, totalTokens: 51_500, cost: { total: 0.02 } };
+  const entry = (message: object) => ({ type: "message", id: `${random(1e8)}`, parentId: null, timestamp, message });
+  const turns = times(CALLS_PER_SESSION, () => {
+    const { tool, input } = nextCall(1).call;
+    const call = { type: "toolCall", id: `call_${random(1e9)}`, name: tool, arguments: input };
+    const content = [{ type: "text", text: code(random(6000)) }];
     return [
-      entry({ role: "assistant", content: [{ type: "thinking", thinking: text(random(1000)) }, call], usage }),
-      entry({ role: "toolResult", toolCallId: call.id, toolName: call.name, content: output, isError: false }),
+      entry({ role: "assistant", content: [{ type: "thinking", thinking: code(random(1000)) }, call], usage }),
+      entry({ role: "toolResult", toolCallId: call.id, toolName: tool, content, isError: false }),
     ];
   });
-  const header = { type: "session", version: 3, id: `${index}`, timestamp, cwd: projectAt(index) };
+  const cwd = work.project(undefined, `project-${index % PROJECTS}`);
+  const header = { type: "session", version: 3, id: `${index}`, timestamp, cwd };
   return [header, ...turns.flat()].map((line) => `${JSON.stringify(line)}\n`).join("");
 }
 
-function benchExplain(): void {
-  const command = "git status && npm test 2>&1 | tail -20";
-  const runs = Array.from({ length: STARTS }, () => [measure("-e", "0"), measure(BIN, "explain", command)] as const);
-  for (const clock of ["wall", "cpu"] as const) {
-    const median = (side: 0 | 1) => runs.map((run) => run[side][clock]).sort((a, b) => a - b)[STARTS >> 1] as number;
-    const [node, explain, goal] = [median(0), median(1), 1.5 * median(0) + 30].map((time) => time.toFixed(0));
-    console.log(
-      `explain, ${clock} time: ${explain} ms; node -e 0: ${node} ms; goal: ${goal} ms (medians of ${STARTS})`,
-    );
+function suggest(agentDir: string, scale: number): Figures {
+  let [sessions, bytes] = [0, 0];
+  for (; bytes < 100e6 * scale; sessions++) {
+    const text = sessionText(sessions);
+    write(join(agentDir, `sessions/project-${sessions % PROJECTS}/${sessions}.jsonl`), text);
+    bytes += text.length;
   }
+  const { micros, stdout, megabytes } = node(agentDir, [BIN, "suggest", "--json"], /npm test/);
+  rmSync(join(agentDir, "sessions"), { recursive: true });
+  const { allow, ask, deny } = JSON.parse(stdout).verdicts;
+  assert.deepEqual([allow + ask, deny], [sessions * CALLS_PER_SESSION, 0]);
+  return {
+    "`suggest`": { ours: micros },
+    "`suggest`, rate": { ours: bytes / micros, unit: "MB/s" },
+    "`suggest`, peak memory": { ours: megabytes, unit: "MB" },
+  };
 }
 
-function benchSuggest(): void {
-  for (let index = 0, bytes = 0; bytes < MEGABYTES * 1e6; index++) {
-    const session = sessionText(index);
-    write(join(agentDir, `sessions/project-${index % PROJECTS}/${index}.jsonl`), session);
-    bytes += session.length;
-  }
-  const { wall, cpu, megabytes, stdout } = measure(BIN, "suggest", "--json");
-  const { bytes, verdicts, rules } = JSON.parse(stdout);
-  const rate = (time: number) => `${(bytes / 1000 / time).toFixed(0)} MB/s`;
-  console.log(
-    `suggest: ${(bytes / 1e6).toFixed(0)} MB, ${verdicts.allow + verdicts.ask + verdicts.deny} calls, ${rules.length} rules proposed`,
-  );
-  console.log(`suggest: ${rate(wall)} by wall time, ${rate(cpu)} by CPU time; peak memory ${megabytes.toFixed(0)} MB`);
+/** An agent folder with a config, saved approvals and a log that the gate itself has written. */
+async function usedAgentDir(scale: number): Promise<string> {
+  const agentDir = work.freshFolder();
+  await withGates([["ours", work.allowlist(scale), { agentDir }]], async ([gate]) => {
+    for (let index = 0; index < 100; index++) await gate.time(work.KINDS["shell, asked"].make(1), "ask");
+  });
+  const [log] = globSync(join(agentDir, "**/*.jsonl"));
+  const lines = readFileSync(log, "utf8").split(/(?<=\n)/);
+  appendFileSync(log, times(2000 * scale - lines.length, (index) => lines[index % lines.length]).join(""));
+  write(join(agentDir, "extensions/pi-tollgate/approvals.json"), work.savedApprovals(10 * scale));
+  return agentDir;
 }
 
-try {
-  const permission = { "*": "auto", bash: { "git push --force *": "deny" }, path: { "*.env": "deny" } };
-  write(join(agentDir, "extensions/pi-tollgate/config.json"), JSON.stringify({ permission }));
-  for (let index = 0; index < PROJECTS; index++) {
-    write(join(projectAt(index), ".git/HEAD"), "ref: refs/heads/main\n");
-    for (let file = 0; file < FILES; file++)
-      write(join(projectAt(index), `src/part-${file % 10}/file-${Math.floor(file / 10)}.ts`), "");
-  }
-  console.log(`${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`);
-  benchExplain();
-  benchSuggest();
-} finally {
-  rmSync(root, { recursive: true, force: true });
+export async function cli(scale: number): Promise<Figures> {
+  const agentDir = await usedAgentDir(scale);
+  const rows = { allow: [], ask: [] };
+  for (const { verdict, call } of times(100 * scale, () => nextCall(1))) rows[verdict].push(call);
+  const { command } = work.KINDS["shell, allowed"].make(scale).input;
+  const runs = Object.entries({
+    "node -e 0": [["-e", "0"], /^$/],
+    explain: [[BIN, "explain", command], /allow/i],
+    doctor: [[BIN, "doctor"], /config\.json/],
+    "init --print": [[BIN, "init", "--print"], /"permission"/],
+    test: [[BIN, "test", write(join(agentDir, "table.json"), rows)], new RegExp(`^${100 * scale} passed`)],
+    approvals: [[BIN, "approvals"], new RegExp(`job-${10 * scale - 1}`)],
+    log: [[BIN, "log"], /npm install/],
+    "log --summary": [[BIN, "log", "--summary"], /bash/],
+  });
+  const samples = await interleaved(runs, 7, async ([, [args, expected]]) => node(agentDir, args, expected).micros);
+  const figures = Object.fromEntries(runs.map(([name], index) => [`\`${name}\``, { ours: settled(samples[index]) }]));
+  return { ...figures, ...suggest(agentDir, scale) };
 }
