@@ -10,10 +10,11 @@ import { allowlist } from "./workload.ts";
 
 async function inChild(job: string, input: object, env = {}) {
   const args = ["--expose-gc", join(import.meta.dirname, "child.ts"), job, JSON.stringify(input)];
-  const { stdout } = await promisify(execFile)(process.execPath, args, {
-    env: { ...process.env, ...env },
-    timeout: 300_000,
-  });
+  const running = promisify(execFile)(process.execPath, args, { env: { ...process.env, ...env }, timeout: 300_000 });
+  // A child that outlived an interrupted run would make the removed folder again.
+  const stop = () => running.child.kill("SIGKILL");
+  process.prependListener("exit", stop);
+  const { stdout } = await running.finally(() => process.off("exit", stop));
   return JSON.parse(stdout);
 }
 
