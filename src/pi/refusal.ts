@@ -5,15 +5,19 @@ import { type Run, shown } from "../intent/effects.ts";
 import { quote } from "../intent/quote.ts";
 import type { Finding } from "../policy/types.ts";
 import { clip, describeFinding } from "../policy/wording.ts";
+import { shortRule } from "./short-paths.ts";
 
 /** Scripts and front ends know a refusal by this beginning. */
 export const REFUSAL = "[pi-permission-system]";
 const MAX_PARTS = 5;
 const NO_WAY_ROUND = "Do not try to reach the same result another way. Go on without it, or ask the user.";
+const HEED_REASON = "Unless the reason names another way, go on without it or ask the user.";
 
 export function refusalOf({ verdict }: Request, answer?: Answer): string {
   const stopped = verdict.findings.filter(({ action }) => action === verdict.action);
-  const parts = stopped.slice(0, MAX_PARTS).map((finding) => `- ${describeFinding(finding)}`);
+  const parts = stopped
+    .slice(0, MAX_PARTS)
+    .map((finding) => `- ${describeFinding({ ...finding, rule: shortRule(finding.rule) })}`);
   if (stopped.length > MAX_PARTS) parts.push(`- and ${stopped.length - MAX_PARTS} more`);
   const given = answer?.kind === "deny" ? answer.reason : undefined;
   const reasons = distinct([given, ...stopped.map(({ rule }) => rule.reason)]);
@@ -41,7 +45,10 @@ function adviceOf(stopped: Finding[], answer: Answer | undefined, hasReason: boo
     return rules.length > 0 ? [`The user can allow it under "permission" in the config: ${rules.join(", ")}`] : [];
   }
   const advice = distinct(stopped.map((finding) => finding.advice));
-  return advice.length > 0 || hasReason || answer?.by === "unanswered" ? advice : [NO_WAY_ROUND];
+  if (advice.length > 0 || answer?.by === "unanswered") return advice;
+  if (!hasReason) return [NO_WAY_ROUND];
+  // Whoever answers with a reason says what to do. A rule's reason may only say why.
+  return answer ? [] : [HEED_REASON];
 }
 
 /** A rule is matched by spelling and a grant by meaning, so a grant's text serves only if the command begins with it. */

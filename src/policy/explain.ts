@@ -1,7 +1,7 @@
 // A verdict as lines of text, for `tollgate explain` and `/tollgate explain`.
 
 import type { Action, Finding, Grant, Verdict } from "./types.ts";
-import { clip, describeEffect, describeGrant, describeRule, visible } from "./wording.ts";
+import { ANSWERERS, clip, describeEffect, describeGrant, describeRule, visible } from "./wording.ts";
 
 export type Tone = Action | "strong" | "faint";
 export type Paint = (tone: Tone, text: string) => string;
@@ -10,7 +10,6 @@ const PART_LENGTH = 200;
 const MAX_FINDINGS = 100;
 const STRICTEST_FIRST: readonly Action[] = ["deny", "ask", "allow"];
 const MEANING = { allow: "it runs with no question", ask: "it needs your approval", deny: "it is refused" };
-const ANSWERERS = { grant: "an approval", yolo: "auto-approve", infrastructure: "the rule for Pi's own files" };
 
 /** An action in its colour, padded so that what follows it lines up. */
 export const badge = (action: Action, paint: Paint): string => paint(action, action.padEnd(5));
@@ -34,9 +33,15 @@ export function explain({ action, command, findings, grants }: Verdict, paint: P
   return offered.length > 0 ? [...lines, "", "A lasting approval would cover:", ...offered] : lines;
 }
 
-/** One effect meets several surfaces. Those that say the same are shown once. */
+/** One effect meets several surfaces. Those that say the same are shown once, and the fallback's allow only alone. */
 function partLines(findings: Finding[], paint: Paint): string[] {
-  const blocks = findings.map((finding) => {
+  const isRoutine = ({ action, answeredBy, rule }: Finding) =>
+    action === "allow" && !answeredBy && rule.surface === "*";
+  const decided = new Set(
+    findings.filter((finding) => !isRoutine(finding)).map(({ effect }) => describeEffect(effect)),
+  );
+  const telling = findings.filter((finding) => !isRoutine(finding) || !decided.has(describeEffect(finding.effect)));
+  const blocks = telling.map((finding) => {
     const why = finding.why ? `: ${visible(finding.why)}` : "";
     const causes = causesOf(finding).map((cause) => `\n        ${paint("faint", cause)}`);
     return `  ${badge(finding.action, paint)} ${describeEffect(finding.effect)}${why}${causes.join("")}`;

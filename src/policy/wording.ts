@@ -73,16 +73,24 @@ export function describeRule({ surface, pattern, action, origin, file, line }: R
 }
 
 /** `run git push: publishes or changes something remote; asked by the default (auto)`. */
-export function describeFinding({ effect, action, rule, why, answeredBy }: Finding): string {
-  const answerer = { grant: "an approval", yolo: "auto-approve", infrastructure: "the rule for Pi's own files" };
+export const describeFinding = (finding: Finding): string =>
+  `${describeEffect(finding.effect)}: ${describeCause(finding)}`;
+
+export const ANSWERERS = { grant: "an approval", yolo: "auto-approve", infrastructure: "the rule for Pi's own files" };
+
+/** `runs code; asked by the default (auto)`. */
+export function describeCause({ action, rule, why, answeredBy }: Finding): string {
   const verb = { allow: "allowed", ask: "asked", deny: "denied" }[action];
-  const cause = `${verb} by ${answeredBy ? answerer[answeredBy] : describeRule(rule)}`;
-  return `${describeEffect(effect)}: ${why ? `${phrase(why)}; ` : ""}${cause}`;
+  const cause = `${verb} by ${answeredBy ? ANSWERERS[answeredBy] : describeRule(rule)}`;
+  return `${why ? `${phrase(why)}; ` : ""}${cause}`;
 }
 
 /** `read` or `write` for a grant on one direction of a path surface. */
 export const directionOf = ({ surface }: Grant): string | undefined =>
   /^(?:path|external_directory)_(read|write)$/.exec(surface)?.[1];
+
+/** Their names are the verbs for what they do. */
+const FILE_TOOLS = ["read", "write", "edit"];
 
 /** `run npm test *`, `read /srv/docs/*`. Text from the call is cut at `max` characters. */
 export function describeGrant(grant: Grant, max = PHRASE_LENGTH): string {
@@ -93,7 +101,7 @@ export function describeGrant(grant: Grant, max = PHRASE_LENGTH): string {
   if (surface === "skill") return `use the skill ${pattern}`;
   if (surface === "network") return `connect to ${pattern}`;
   if (surface === "path" || surface === "external_directory") return `read and write ${pattern}`;
-  const direction = directionOf(grant);
+  const direction = FILE_TOOLS.includes(surface) ? surface : directionOf(grant);
   if (direction) return `${direction} ${pattern}`;
   return `use the tool ${phrase(surface)}${pattern === "*" ? "" : ` on ${pattern}`}`;
 }

@@ -6,7 +6,7 @@ export const grant = (surface, pattern, more = {}) => ({ surface, pattern, match
 
 export const filePath = (written, absolute = written, real = absolute) => ({ written, absolute, real });
 
-export function request(tool, input, findings, more = {}) {
+function request(tool, input, findings, more = {}) {
   const grants = findings.flatMap((finding) => finding.grant ?? []);
   const verdict = { action: "ask", command: input.command, findings, grants };
   return { id: "1", source: "tool_call", call: { tool, input }, verdict, cwd: "/work/app", ...more };
@@ -17,7 +17,7 @@ export function asksToRun(command, part, more = {}) {
   const words = part.split(" ");
   const start = command.indexOf(part);
   return {
-    effect: { kind: "run", words, span: [start, start + part.length] },
+    effect: { kind: "run", words, risks: [], span: [start, start + part.length] },
     surface: "bash",
     action: "ask",
     rule: AUTO,

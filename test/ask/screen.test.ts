@@ -1,5 +1,5 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import * as agent from "@earendil-works/pi-coding-agent";
 import * as tui from "@earendil-works/pi-tui";
@@ -94,6 +94,69 @@ test("a rule is named with its file and reason", async () => {
   const rule = { surface: "bash", pattern: "make *", action: "ask", file: "/c.json", line: 4, reason: "slow" };
   const ui = await show(shellRequest("make", undefined, { rule, why: undefined }));
   expect(await ui.text()).toContain('why    run make · slow · the bash rule "make *" (/c.json:4)');
+});
+
+describe("says each thing once, and briefly", () => {
+  const rule = (pattern, line) => ({ surface: "bash", pattern, action: "ask", file: join(homedir(), "c.json"), line });
+  const withFindings = (request, change) => ({
+    ...request,
+    verdict: { ...request.verdict, findings: request.verdict.findings.flatMap(change) },
+  });
+  const textOf = async (request) => (await show(request, { columns: 120 })).text();
+
+  test.each([
+    ["read", "/work/app/.config/a", "read ./.config/a", "read ./.config/*"],
+    ["read", "/work/apple/a", "read /work/apple/a", "read /work/apple/*"],
+    ["write", join(homedir(), "notes/a"), "write ~/notes/a", "write ~/notes/*"],
+  ])("%s %s", async (kind, path, why, granted) => {
+    expect(await textOf(outsideRequest(kind, path))).toContain(
+      `why    ${why} · outside the project\n grant  ${granted}\n`,
+    );
+  });
+
+  test("a subagent's paths are not relative", async () => {
+    expect(await textOf(fromSubagent(outsideRequest("read", "/work/app/a")))).toContain("grant  read /work/app/*");
+  });
+
+  test("a grant for a folder alone is one to list it", async () => {
+    const request = outsideRequest("list", "/srv");
+    request.verdict.grants = [grant("external_directory_read", "/srv")];
+    expect(await textOf(request)).toContain("grant  list /srv\n");
+  });
+
+  test("a part has its reasons on one line", async () => {
+    const request = withFindings(outsideRequest("read", "/srv/k"), (each) => [{ ...each, why: "a secret" }, each]);
+    expect(await textOf(request)).toContain("why    read /srv/k · a secret · outside the project\n grant");
+  });
+
+  test.each([
+    [["a", "b"], "run a, run b · runs code\n"],
+    [["a", "b", "c", "d"], "4 parts · runs code · run a, run b, run c, run d\n"],
+  ])("%j share their reason", async (parts, line) => {
+    expect(await textOf(shellRequest(parts.join("; "), parts))).toContain(line);
+  });
+
+  test("a file of rules is named once, and a rule does not hide the risks", async () => {
+    const request = withFindings(shellRequest("a; b", ["a", "b"]), ({ effect, ...rest }, index) => ({
+      ...rest,
+      effect: { ...effect, risks: index ? ["network"] : [] },
+      why: undefined,
+      rule: rule(effect.words[0], index + 4),
+    }));
+    expect(await textOf(request)).toContain(
+      'run a · the bash rule "a" (~/c.json:4)\n        run b · uses the network · the bash rule "b" (line 5)\n',
+    );
+  });
+
+  test("an unknown path is not said to match a rule", async () => {
+    const effect = { kind: "unknown", of: "path", why: "a variable" };
+    const request = shellRequest("a", undefined, { effect, why: undefined, rule: rule("*.env", 1) });
+    expect(await textOf(request)).toContain("(a variable) · could match the rule · ");
+  });
+
+  test("a part that no grant can answer says so", async () => {
+    expect(await textOf(shellRequest("a", undefined, { uncertain: true }))).toContain("runs code · asked every time");
+  });
 });
 
 describe.each([80, 40])("at %i columns", (columns) => {

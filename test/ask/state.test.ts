@@ -45,6 +45,8 @@ describe("keys", () => {
   test.each([
     ["y", undefined],
     ["y y", ONCE],
+    ["@500 enter", ONCE],
+    ["@500 enter +30 enter +30 enter", undefined],
     ["y +5000 y", ONCE],
     ["y +600 n +600 y", undefined],
     ["y down y", undefined],

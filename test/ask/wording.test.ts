@@ -67,7 +67,8 @@ test.each([
   [grant("bash", "node -e *", { sessionOnly: true }), "run node -e * (any code)"],
   [grant("external_directory_read", "/srv/*"), "read /srv/*"],
   [grant("path", ".env"), "read and write .env"],
-  [grant("edit", "src/*"), "use the tool edit on src/*"],
+  [grant("edit", "src/*"), "edit src/*"],
+  [grant("grep", "src/*"), "use the tool grep on src/*"],
   [grant("fetch", "*"), "use the tool fetch"],
 ])("grant %j", (granted, expected) => {
   expect(describeGrant(granted)).toBe(expected);

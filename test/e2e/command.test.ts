@@ -30,7 +30,7 @@ function open(pi, turns = [], answers = []) {
 describe("the slash command", () => {
   test("shows the rules, a verdict and the latest decisions", async () => {
     const pi = workspace({ config, files });
-    const { type } = open(pi, [bash("mkdir a"), ...MARK], ["No", "Recent"]);
+    const { type, run } = open(pi, [bash("mkdir a"), ...MARK], ["No", "Recent"]);
     const shown = await type("/permission-system show");
     expect(shown).toMatch(/^permission-system: yoloMode=off, permissionReviewLog=on, debugLog=off\n/);
     expect(shown).toContain(
@@ -42,8 +42,11 @@ describe("the slash command", () => {
     }
     expect(pi.exists("b")).toBe(false);
     await type("go");
+    expect(run.results[0].text).toContain("(~/.pi/agent/extensions/pi-tollgate/config.json:5)");
+    expect(run.results[0].text).toMatch(/go on without it or ask the user\.\nReason: No folders\.$/);
+    expect(await type("/tollgate explain cat .env")).not.toMatch(/allow read \.env/);
     expect(await type("/tollgate")).toMatch(
-      /deny {2}mkdir a\n.*"mkdir \*".*\ndeny {2}\.\/mark\.sh\n.*runs code.*\n +user denied$/,
+      /deny {2}mkdir a\n.*"mkdir \*".*\ndeny {2}\.\/mark\.sh\n +runs code.*\n +user denied$/,
     );
     expect(await type("/tollgate shwo")).toMatch(/Did you mean "show"\?\nUsage/);
   });
@@ -62,6 +65,15 @@ describe("the slash command", () => {
     await type("go");
     expect(run.results.map(({ isError }) => isError)).toEqual([false, false, true]);
     expect(store.list()).toEqual([]);
+  });
+
+  test("an approval keeps its id when another is revoked", async () => {
+    const pi = workspace({ files: { ...files, "other.sh": files["mark.sh"] } });
+    const { type } = open(pi, [bash("./mark.sh; ./other.sh")], ["for this session"]);
+    await type("go");
+    expect(await type("/tollgate revoke s1")).toContain("Revoked: run ./mark.sh");
+    expect(await type("/tollgate revoke s1")).toContain("No approval");
+    expect(await type("/tollgate revoke s2")).toContain("Revoked: run ./other.sh");
   });
 
   test("auto-approves in sight, and never past a deny or wider than asked", async () => {

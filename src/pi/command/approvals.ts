@@ -2,23 +2,35 @@
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { describeApproval } from "../../policy/explain.ts";
+import type { Grant } from "../../policy/types.ts";
 import { describeGrant, visible } from "../../policy/wording.ts";
 import type { Session } from "../session.ts";
+import { shortGrant, shortPath } from "../short-paths.ts";
 import { pick, say } from "./screen.ts";
+
+const numbered = new WeakMap<Session, Grant[]>();
+
+/** A grant keeps its number when others are revoked, so an id from an earlier list never names another. */
+function idOf(grant: Grant, session: Session): string {
+  const seen = numbered.get(session) ?? [];
+  numbered.set(session, seen);
+  return `s${seen.indexOf(grant) + 1 || seen.push(grant)}`;
+}
 
 /** This session's first, then the saved ones, newest first. */
 function approvalsOf(session: Session) {
-  const own = session.grants.map((grant, index) => ({
-    id: `s${index + 1}`,
-    text: `${describeGrant(grant)} (this session)`,
+  const project = session.host.project.real;
+  const own = session.grants.map((grant) => ({
+    id: idOf(grant, session),
+    text: `${describeGrant(shortGrant(grant, project))} (this session)`,
     revoke() {
       session.grants = session.grants.filter((each) => each !== grant);
     },
   }));
-  const forSubagents = [...session.subagentGrants].flatMap(([child, grants], at) =>
-    grants.map((grant, index) => ({
-      id: `s${at + 1}.${index + 1}`,
-      text: `${describeGrant(grant)} (one subagent)`,
+  const forSubagents = [...session.subagentGrants].flatMap(([child, grants]) =>
+    grants.map((grant) => ({
+      id: idOf(grant, session),
+      text: `${describeGrant(shortGrant(grant))} (one subagent)`,
       revoke() {
         session.subagentGrants.set(child, session.subagentGrants.get(child)?.filter((each) => each !== grant) ?? []);
       },
@@ -27,9 +39,9 @@ function approvalsOf(session: Session) {
   const saved = session.approvals.list().map((approval) => ({
     id: approval.id,
     text:
-      approval.project === session.host.project.real
-        ? `${describeGrant(approval)} (this project)`
-        : describeApproval(approval),
+      approval.project === project
+        ? `${describeGrant(shortGrant(approval, project))} (this project)`
+        : describeApproval({ ...shortGrant(approval), project: approval.project && shortPath(approval.project) }),
     revoke: () => session.approvals.revoke(approval.id),
   }));
   return [...own, ...forSubagents, ...saved.reverse()].map((each) => ({

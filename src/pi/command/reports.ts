@@ -6,9 +6,10 @@ import type { Config } from "../../config/load.ts";
 import { describeMistake } from "../../config/mistakes.ts";
 import { badge, type Paint } from "../../policy/explain.ts";
 import { fallbackOf } from "../../policy/rules.ts";
-import type { Rule } from "../../policy/types.ts";
-import { clip, describeEffect, describeFinding, visible } from "../../policy/wording.ts";
+import type { Finding, Rule } from "../../policy/types.ts";
+import { clip, describeCause, describeEffect, describeFinding, visible } from "../../policy/wording.ts";
 import type { Session } from "../session.ts";
+import { shortFinding } from "../short-paths.ts";
 
 const CALL_LENGTH = 120;
 const MAX_REASONS = 3;
@@ -53,20 +54,21 @@ export function recentReport({ recent }: Session, paint: Paint): string[] {
 function decisionLines({ request, answer }: Session["recent"][number], paint: Paint): string[] {
   const { call, verdict } = request;
   const { result, resolution } = outcomeOf(request, answer).decision;
-  const [first] = verdict.findings;
-  const what = verdict.command ?? (first ? describeEffect(first.effect) : call.tool);
-  const deciding = verdict.findings.filter(({ action, answeredBy }) => answeredBy || action !== "allow");
-  const findings = deciding.length > 0 ? deciding : verdict.findings.slice(0, 1);
-  const reasons = [...new Set(findings.filter(({ action }) => action === verdict.action).map(describeFinding))].slice(
-    0,
-    MAX_REASONS,
-  );
+  const all = verdict.findings.filter(({ action }) => action === verdict.action);
+  const deciding = all.filter(({ action, answeredBy }) => answeredBy || action !== "allow");
+  const project = request.subagent ? undefined : request.cwd;
+  const findings = (deciding.length > 0 ? deciding : all.slice(0, 1)).map((each) => shortFinding(each, project));
+  const what = verdict.command ?? (findings[0] ? describeEffect(findings[0].effect) : call.tool);
+  // A part that is the whole call is not named again.
+  const reasonOf = (finding: Finding) =>
+    [what, `run ${what}`].includes(describeEffect(finding.effect)) ? describeCause(finding) : describeFinding(finding);
+  const reasons = [...new Set(findings.map(reasonOf))].slice(0, MAX_REASONS);
   if (answer) {
     const given = answer.kind === "deny" && answer.reason ? `: ${answer.reason}` : "";
     reasons.push(visible(`${resolution.replaceAll("_", " ").replace(/ for session$/, lastingOf(answer))}${given}`));
   }
   return [
-    `${badge(result, paint)} ${visible(clip(what, CALL_LENGTH))}`,
+    `${badge(result, paint)} ${visible(clip(what.trim().replace(/\n.*/s, " …"), CALL_LENGTH))}`,
     ...reasons.map((reason) => `      ${paint("faint", reason)}`),
   ];
 }

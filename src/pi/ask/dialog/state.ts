@@ -23,6 +23,8 @@ const QUICK_MS = 500;
 const PAUSE_MS = 1000;
 /** A hotkey acts only if no key follows within this time, because "ssh" begins with `s s`. */
 const SETTLE_MS = 250;
+/** A held key has begun to repeat by this time. */
+const FIRST_REPEAT_MS = 1000;
 
 /** What stays the same while the dialog is open. */
 type Setup = Readonly<{
@@ -183,8 +185,11 @@ function inMenu(state: State, key: Key): State {
   if (key.name === "escape") return choose(state, "deny");
   if (key.name === "ctrl+o") return { ...state, step: { name: "everything", top: 0 } };
   if (state.cursor === undefined) return { ...state, cursor: 0 };
-  if (key.name === "enter") return choose(state, choices[state.cursor] ?? "deny");
-  return { ...state, cursor: moved(state.cursor, key, choices.length) };
+  if (key.name !== "enter") return { ...state, cursor: moved(state.cursor, key, choices.length) };
+  const choice = choices[state.cursor] ?? "deny";
+  // An Enter that answered the dialog before may still be held. Most terminals show that only by its repeats.
+  const mayBeHeld = choice === "approve" && key.at < state.shownAt + FIRST_REPEAT_MS;
+  return mayBeHeld ? { ...state, settling: { choice, at: key.at + SETTLE_MS } } : choose(state, choice);
 }
 
 function choose(state: State, choice: Choice): State {
