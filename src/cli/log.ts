@@ -4,11 +4,12 @@ import { closeSync, existsSync, fstatSync, openSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { logPaths } from "../audit/files.ts";
+import { isRecord } from "../intent/tools/row.ts";
 import { clip, visible } from "../policy/wording.ts";
 import { hostAt } from "./gate.ts";
 import { type Cursor, linesOf } from "./lines.ts";
 import { counted, paint, print, report, toJson, warn } from "./output.ts";
-import { type JsonObject as Entry, isObject, parseObject, textOf } from "./pi-files.ts";
+import { type JsonObject as Entry, parseObject, textOf } from "./pi-files.ts";
 
 type Result = "allowed" | "denied";
 type Filters = { since?: number; result?: Result; tool?: string; agent?: string; cwd?: string; grep?: string };
@@ -31,7 +32,7 @@ const subjectOf = ({ command, path, target, skillName, toolInputPreview }: Entry
 /** The rule that decided. Lines that pi-permission-system wrote may name none. */
 function ruleOf({ findings, surface, matchedPattern }: Entry): string {
   const first: unknown = Array.isArray(findings) ? findings[0]?.rule : undefined;
-  const rule = isObject(first) ? first : { surface, pattern: matchedPattern };
+  const rule = isRecord(first) ? first : { surface, pattern: matchedPattern };
   if (typeof rule.pattern !== "string") return "no rule recorded";
   const place = rule.file ? ` (${rule.file}:${rule.line})` : "";
   if (rule.surface !== "*") return `${rule.surface ?? "rule"} "${rule.pattern}"${place}`;

@@ -5,13 +5,11 @@ import { upwards } from "../config/places.ts";
 import { isTrusted } from "../config/trust.ts";
 import { searchPath } from "../intent/commands/program.ts";
 import type { Host } from "../intent/host.ts";
+import { isRecord } from "../intent/tools/row.ts";
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
 const MAX_SKILL_DEPTH = 3;
-
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 export const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 
@@ -19,7 +17,7 @@ export const textOf = (value: unknown): string | undefined => (typeof value === 
 export function parseObject(text: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(text.replace(/^\uFEFF/, ""));
-    return isObject(value) ? value : undefined;
+    return isRecord(value) ? value : undefined;
   } catch {
     return undefined;
   }

@@ -4,13 +4,13 @@ import { describeMistake, didYouMean, quoted } from "../config/mistakes.ts";
 import { type Node, parseJson, plain } from "../config/tree.ts";
 import { readText } from "../config/watch.ts";
 import type { ToolCall } from "../intent/effects.ts";
+import { isRecord } from "../intent/tools/row.ts";
 import { judge } from "../policy/decide.ts";
 import { explain } from "../policy/explain.ts";
 import type { Action, Verdict } from "../policy/types.ts";
 import { clip, visible } from "../policy/wording.ts";
 import { existing, type GateOptions, openGate } from "./gate.ts";
 import { counted, paint, report } from "./output.ts";
-import { isObject } from "./pi-files.ts";
 
 type Row = { line: number; call: ToolCall; expected: Action };
 type Fail = (line: number | undefined, message: string, suggestion?: string) => never;
@@ -23,8 +23,8 @@ const CALL_LENGTH = 200;
 function callOf(node: Node, fail: Fail): ToolCall {
   const value = plain(node);
   if (typeof value === "string") return { tool: "bash", input: { command: value } };
-  const { tool, input, ...rest } = isObject(value) ? value : {};
-  if (typeof tool === "string" && isObject(input) && Object.keys(rest).length === 0) return { tool, input };
+  const { tool, input, ...rest } = isRecord(value) ? value : {};
+  if (typeof tool === "string" && isRecord(input) && Object.keys(rest).length === 0) return { tool, input };
   return fail(node.line, 'A call is a command, or an object with "tool" and "input" alone.', EXAMPLE);
 }
 

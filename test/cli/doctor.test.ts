@@ -148,3 +148,11 @@ test("explain says so if the sandbox is on but cannot start", async () => {
   vi.stubEnv("SANDBOX_RUNTIME", "1");
   expect(await tollgate("explain", "npm test")).toMatchObject({ code: 2, err: expect.stringContaining("unconfined") });
 });
+
+test("doctor says that code in the sandbox can get round a deny on a command", async (context) => {
+  const config = { sandbox: { enabled: true }, permission: { "*": "auto", bash: { "git push *": "deny" } } };
+  machine(undefined, { ...INSTALLED, [`${AGENT}/extensions/pi-tollgate/config.json`]: config });
+  const { out } = await tollgate("doctor");
+  context.skip(out.includes("cannot start"), "the sandbox cannot start here");
+  expect(out).toContain('only "path" and "network" rules bind a program');
+});

@@ -3,8 +3,9 @@
 import { basename, dirname, join, matchesGlob, relative, resolve } from "node:path";
 import { upwards } from "../../config/places.ts";
 import type { Host } from "../../intent/host.ts";
+import { isRecord } from "../../intent/tools/row.ts";
 import { expandHome } from "../../policy/rules.ts";
-import { isObject, type JsonObject, piBases, readObject, textOf } from "../pi-files.ts";
+import { type JsonObject, piBases, readObject, textOf } from "../pi-files.ts";
 
 export type Install = {
   package: "pi-tollgate" | "pi-permission-system" | "pi-subagents";
@@ -40,7 +41,7 @@ function candidatesIn(base: string, host: Host): Candidate[] {
   const from = join(base, "settings.json");
   const settings = readObject(host, from);
   const packages = listOf(settings.packages).flatMap((entry): Candidate[] => {
-    const { source, extensions, autoload } = isObject(entry) ? entry : { source: entry };
+    const { source, extensions, autoload } = isRecord(entry) ? entry : { source: entry };
     if (typeof source !== "string") return [];
     const path = folderOf(source, base, host);
     const filter = Array.isArray(extensions) ? textsOf(extensions) : undefined;

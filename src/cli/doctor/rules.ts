@@ -30,10 +30,10 @@ const noticeAt = ({ file = "", line }: Rule, [message, suggestion]: Remark): Mis
 });
 
 /** The finding for a command's first program, by the rules alone. */
-function findingFor(command: string, { host, policy }: Situation): { finding?: Finding; allowed: boolean } {
+function findingFor(command: string, { host, policy, sandboxed }: Situation): { finding?: Finding; allowed: boolean } {
   const { action, findings } = judge(
     { tool: "bash", input: { command } },
-    { host, policy: { ...policy, yolo: false } },
+    { host, sandboxed, policy: { ...policy, yolo: false } },
   );
   return { finding: findings.find(({ effect }) => effect.kind === "run"), allowed: action === "allow" };
 }
@@ -162,7 +162,7 @@ function defeatingAllows(situation: Situation): Mistake[] {
     if (allowed && inline && !open.has(finding.rule)) open.set(finding.rule, command.replace(/x$/, "…"));
   }
   return [...open].map(([rule, command]) =>
-    noticeAt(rule, [
+    noticeAt(isWritten(rule) ? rule : deny, [
       `The ${nameOf(rule)} lets the agent run any code, as in "${command}". That code can do what a deny forbids, such as ${quoted(deny.pattern)} (${placeOf(deny, rule)}).`,
       remedyFor(rule),
     ]),

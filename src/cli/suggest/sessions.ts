@@ -4,10 +4,11 @@ import { closeSync, existsSync, globSync, openSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { ToolCall } from "../../intent/effects.ts";
 import type { Host } from "../../intent/host.ts";
+import { isRecord } from "../../intent/tools/row.ts";
 import { expandHome } from "../../policy/rules.ts";
 import { linesOf } from "../lines.ts";
 import { progress, warn } from "../output.ts";
-import { isObject, isProjectTrusted, type JsonObject, parseObject, piSetting, textOf } from "../pi-files.ts";
+import { isProjectTrusted, type JsonObject, parseObject, piSetting, textOf } from "../pi-files.ts";
 
 export type PastCall = { call: ToolCall; cwd: string; agent?: string };
 export type Totals = { sessions: number; bytes: number; damagedLines: number; skippedFiles: number };
@@ -33,12 +34,12 @@ export function sessionFiles(path: string): string[] {
 }
 
 function callsIn({ message }: JsonObject): ToolCall[] {
-  if (!isObject(message)) return [];
-  const parts = isObject(message.nestedCalls)
+  if (!isRecord(message)) return [];
+  const parts = isRecord(message.nestedCalls)
     ? message.nestedCalls.calls
     : message.role === "assistant" && message.content;
   return (Array.isArray(parts) ? parts : []).flatMap((part: unknown) =>
-    isObject(part) && typeof part.name === "string" && isObject(part.arguments)
+    isRecord(part) && typeof part.name === "string" && isRecord(part.arguments)
       ? [{ tool: part.name, input: part.arguments }]
       : [],
   );
