@@ -93,6 +93,7 @@ export const AGENT_TOOLS: ToolRow[] = [
         "shell npm test",
       ],
       [{ tasks: [{ cwd: "src", gate: "make" }] }, "use subagent (tool)", "list src", "shell make in src"],
+      [{ tasks: '[{"gate":"make"}]' }, "use subagent (tool)", "shell make"],
       [{ workflow: "./flow.js" }, "use subagent (tool)", "read flow.js as read", "unknown command"],
       [{ workflow: true }, "use subagent (tool)", "unknown command"],
       [{ workflow: "review" }, "use subagent (tool)"],

@@ -1,5 +1,6 @@
 // What the arguments of a tool without a row appear to name.
 import type { Unknown } from "../effects.ts";
+import { quote } from "../quote.ts";
 import { openedFiles } from "./opened.ts";
 import { type Access, type Call, each, field, file, type Input, passively, type Step, shell } from "./row.ts";
 
@@ -15,7 +16,7 @@ const GUESSED: Access = {
   ],
 };
 
-const COMMAND_KEY = /^(command|cmd)s?$/;
+const COMMAND_KEY = /(^|_)(command|cmd)(_line)?s?$/;
 const FOLDER_KEYS = ["cwd", "workdir", "working_directory", "workingDirectory"];
 const PATH_KEY = /(^|_)((file_?)?path|file(_?name)?|(work)?dir|directory|directorie|folder|cwd|root)s?$/;
 const PROSE_KEY =
@@ -51,6 +52,13 @@ function isPath(call: Call, key: string, text: string): boolean {
   );
 }
 
+/** Many tools take the program in `command` and its words in `args`. */
+function withArguments(command: unknown, owner: unknown): unknown {
+  const words = field(owner, "args") ?? field(owner, "arguments");
+  if (typeof command !== "string" || !Array.isArray(words)) return command;
+  return [command, ...words.map((word) => quote(typeof word === "string" ? word : JSON.stringify(word)))].join(" ");
+}
+
 const TOO_MANY: Unknown = {
   kind: "unknown",
   of: "path",
@@ -65,7 +73,8 @@ export function guessed(call: Call, input: unknown): Step[] {
   const paths = new Set(each(call.about?.path));
   const commands: Step[] = [];
   for (const { key, value, owner } of found) {
-    if (COMMAND_KEY.test(key)) commands.push(...passively(shell(call, value, folderOf(owner) ?? folderOf(input))));
+    if (COMMAND_KEY.test(key))
+      commands.push(...passively(shell(call, withArguments(value, owner), folderOf(owner) ?? folderOf(input))));
     else if (isPath(call, key, String(value))) paths.add(value);
   }
   return [...[...paths].flatMap((path) => file(call, path, GUESSED)), ...commands, ...(complete ? [] : [TOO_MANY])];

@@ -3,7 +3,10 @@ import { decoded, each, field, type Input, isGiven, type Launches } from "./row.
 
 /** The tasks of a `subagent` call's lists. */
 export const tasksOf = (input: Input): unknown[] =>
-  [...each(input.tasks), ...each(input.chain)].flatMap((part) => [part, ...each(field(part, "parallel"))]);
+  [...each(decoded(input.tasks)), ...each(decoded(input.chain))].flatMap((part) => [
+    part,
+    ...each(field(part, "parallel")),
+  ]);
 
 const without = (who: string, why: string) => `starts ${who} without this gate, so no rule binds it: ${why}`;
 

@@ -109,6 +109,12 @@ export const TERMINAL_TOOLS: ToolRow[] = [
       [{ action: "write", id: "1", input: "rs\n" }, "shell rs in …"],
       [{ action: "output", id: "1" }],
       [{ action: "spawn", command: "ls" }, "use process (tool)", "passive shell ls"],
+      [
+        { action: "spawn", command: "git", args: ["push", "a b"] },
+        "use process (tool)",
+        "passive shell git push 'a b'",
+      ],
+      [{ action: "spawn", shellCommand: "git push" }, "use process (tool)", "passive shell git push"],
     ],
   },
   {
