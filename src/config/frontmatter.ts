@@ -51,14 +51,18 @@ function parseYaml(text: string): Parsed {
     prettyErrors: false,
   });
   const lineOf = (node: unknown) => lineCounter.linePos((yaml.isNode(node) && node.range?.[0]) || 0).line;
+  // The library's own text for a collection doubles in length with each key that is nested in a key.
+  const textOf = (node: unknown): string => {
+    if (yaml.isScalar(node)) return String(node.value ?? "");
+    return yaml.isNode(node) && node.range ? text.slice(node.range[0], node.range[1]).trim() : "";
+  };
   let values = 0;
-  const toNode = (key: unknown, written: unknown, depth: number): Node => {
+  const toNode = (key: unknown, value: unknown, depth: number): Node => {
     checkLimits(depth, ++values);
-    const value = yaml.isAlias(written) ? undefined : written;
-    const node = { key: String(yaml.isScalar(key) ? key.value : key), line: lineOf(key) };
+    const node = { key: textOf(key), line: lineOf(key) };
     if (yaml.isMap(value))
       return { ...node, entries: value.items.map((pair) => toNode(pair.key, pair.value, depth + 1)) };
-    return { ...node, scalar: yaml.isScalar(value) ? value.value : String(written ?? "") };
+    return { ...node, scalar: textOf(value) };
   };
   const root = toNode("", document.contents, 0);
   root.entries?.sort((a, b) => Number(a.key === RULE_KEYS[1]) - Number(b.key === RULE_KEYS[1]));

@@ -41,3 +41,10 @@ test("a bare pattern in frontmatter may hold a line separator", () => {
   });
   expect(written(current({ agent: "a" }))).toEqual(["path | *a\u2028b | deny"]);
 });
+
+test("keys nested in keys are reported as they are written", () => {
+  const rules = `---\npermission:\n  edit: ${"[{".repeat(40)}a${"}]".repeat(40)}\n---\n`;
+  const config = setup({ "agent/agents/a.md": rules }).current({ agent: "a" });
+  expect(written(config)).toEqual(["edit | * | ask"]);
+  expect(told(config)).toMatch(/:3: "\[\{\[\{.* is not an action/);
+});
