@@ -9,6 +9,7 @@ import { allows } from "./allows.ts";
 import { type Context, once } from "./context.ts";
 import { matchesPath, pathPattern } from "./path-pattern.ts";
 import { isCatchAll } from "./rules.ts";
+import { hasSecretName } from "./secrets.ts";
 import type { Finding, Grant } from "./types.ts";
 
 /** Lets a grant or a mode answer an ask. */
@@ -86,7 +87,10 @@ export function grantFor(finding: Finding, context: Context): Grant | undefined 
   // A secret, an obeyed file or a file that a rule names is granted alone.
   const alone =
     finding.secret || (surface.startsWith("path") && !(isCatchAll(finding.rule) && finding.rule.action === "ask"));
-  const folder = alone ? undefined : naturalFolder(effect, surface, context);
+  const folder =
+    alone || (effect.kind !== "list" && hasSecretName(context.host, effect.path.real))
+      ? undefined
+      : naturalFolder(effect, surface, context);
   if (folder) return { surface, pattern: `${folder}/*`, match: "under", rule };
   return effect.sweep ? undefined : { surface, pattern: effect.path.real, match: "same", rule };
 }
@@ -94,7 +98,7 @@ export function grantFor(finding: Finding, context: Context): Grant | undefined 
 const PACKAGE_FILES = ["package.json", "Cargo.toml", "go.mod", "pyproject.toml"];
 
 /** For an outside read, the repository or package. Otherwise the file's own folder. Never all of home. */
-function naturalFolder({ path: { real }, kind }: Touch, surface: string, context: Context): string | undefined {
+function naturalFolder({ path: { real }, kind, by }: Touch, surface: string, context: Context): string | undefined {
   const { host } = context;
   const { flavour, home, project, disk } = host;
   const { dirname, join } = flavour.path;
@@ -102,7 +106,8 @@ function naturalFolder({ path: { real }, kind }: Touch, surface: string, context
     dirname(folder) === folder ||
     contains(flavour, folder, home.real) ||
     (folder !== project.real && contains(flavour, folder, project.real) && !disk.kind(join(folder, ".git")));
-  const own = kindOf(host, real) === "folder" || (kind === "list" && !disk.kind(real)) ? real : dirname(real);
+  const meansFolder = kind === "list" || (by === "job" && !flavour.path.extname(real));
+  const own = (kindOf(host, real) ?? (meansFolder && "folder")) === "folder" ? real : dirname(real);
   if (tooWide(own)) return undefined;
   if (surface !== "external_directory_read") return own;
   return once(context, `root of ${own}`, () => {

@@ -103,6 +103,14 @@ describe("a grant", () => {
     expect(actionOf("tool deploy --prod", permission, { granted: ["tool deploy --prod"] })).toBe("allow");
   });
 
+  test.each([
+    ["DB_PASSWORD=hunter2 tool", AUTO, ["DB_PASSWORD=xxx tool *"]],
+    ["cat ~/.ssh/key", AUTO, ["/home/me/.ssh/key", "/home/me/.ssh/key"]],
+    ["mkdir notes", { bash: "allow", write: "ask" }, ["/project/notes/*"]],
+  ])("offered for %s is no wider than it looks", (command, permission, patterns) => {
+    expect(verdictOf(command, permission).grants.map(({ pattern }) => pattern)).toEqual(patterns);
+  });
+
   test("for inline code lasts only for the session", () => {
     expect(verdictOf("node -e 1", AUTO).grants).toMatchObject([{ sessionOnly: true }]);
   });

@@ -1,8 +1,9 @@
 // What approving a command "again" covers: as much as the user means, and no more.
 
-import { isKnown, type Risk, UNKNOWN } from "../effects.ts";
+import { isKnown, type Risk, type Run, UNKNOWN } from "../effects.ts";
 import { below } from "../paths.ts";
 import { quote } from "../quote.ts";
+import { isSecretName } from "../variables.ts";
 import type { Description } from "./does.ts";
 import { type Level, subcommandNames, UNLISTED } from "./levels.ts";
 import type { Program } from "./program.ts";
@@ -21,8 +22,12 @@ export function grantOf(description: Description, program: Program, levels: Leve
 const line = (words: readonly string[]) =>
   words.reduce((text, word) => (text ? `${text} ${quote(word)}` : quote(word)), "");
 
+/** A grant may be saved, so it holds no password. */
+const variablesOf = ({ env = [] }: Run) =>
+  env.map((entry) => entry.replace(/^([^=]*)=.*/s, (whole, name) => (isSecretName(name) ? `${name}=xxx` : whole)));
+
 function exactGrant({ run, launch: { cwd = UNKNOWN, trace } }: Description): string {
-  const command = line(run.env?.concat(run.words) ?? run.words);
+  const command = line([...variablesOf(run), ...run.words]);
   return cwd === trace.host.project.absolute ? command : `cd ${quote(cwd)} && ${command}`;
 }
 
@@ -35,7 +40,7 @@ function openGrant(
   const { flavour, project } = launch.trace.host;
   const inProject = program.foreign && below(flavour, project.absolute, program.spelling);
   const own = subcommandNames(levels);
-  own.unshift(...(run.env ?? []), inProject ? `./${inProject}` : program.spelling);
+  own.unshift(...variablesOf(run), inProject ? `./${inProject}` : program.spelling);
   // The same name in another folder is another script.
   const script = run.script?.path?.absolute;
   const words = script ? kept?.with(0, below(flavour, project.absolute, script) ?? script) : kept;
