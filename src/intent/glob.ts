@@ -36,10 +36,10 @@ export function expandGlob(
   return found.filter((word) => word && (lastIsListed || exists(trace, cwd, word))).sort();
 }
 
-/** The matcher does not read a very long bracket, a named character or a broken class as the shell does. */
+/** The matcher does not read a very long pattern, a named character or a broken class as the shell does. */
 function hasOddBracket(segment: string): boolean {
-  if (!segment.includes("[")) return false;
-  return segment.length > 256 || /\[[^\]]*\[[=.:]/.test(segment.replace(/\[:\w+:\]|\[([=.]).\1\]/g, ""));
+  if (segment.length > 256) return /[?[]/.test(segment);
+  return segment.includes("[") && /\[[^\]]*\[[=.:]/.test(segment.replace(/\[:\w+:\]|\[([=.]).\1\]/g, ""));
 }
 
 function descendants(folders: string[], inside: (folder: string) => string[], slash: string): string[] {

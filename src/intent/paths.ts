@@ -96,7 +96,7 @@ export function realPath({ disk, flavour }: Pick<Host, "disk" | "flavour">, star
       current.length > LONG_PATH ? current.slice(0, current.lastIndexOf(path.sep, current.length / 2) + 1) : "";
     if (half && !disk.real(half)) {
       const whole = path.join(follow(half), current.slice(half.length));
-      return current.includes("..", half.length) ? follow(whole) : whole;
+      return whole !== current && current.includes("..", half.length) ? follow(whole) : whole;
     }
     const folder = follow(parent);
     const entry = path.join(folder, path.basename(current));

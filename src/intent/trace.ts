@@ -3,7 +3,7 @@
 import { type Declared, type Effect, type FilePath, NAMES, type Sweep } from "./effects.ts";
 import type { EntryKind, Host } from "./host.ts";
 import { exceed, TOO_MUCH_WORK } from "./limits.ts";
-import { contains, kindOf } from "./paths.ts";
+import { contains, kindOf, MAX_PATH } from "./paths.ts";
 
 export type Trace = {
   host: Host;
@@ -39,6 +39,7 @@ const IGNORE_FILE = /(^|[\\/])(\.\w*ignore|exclude|ignore)$/i;
 
 export function noteWrite(trace: Trace, { absolute, real }: FilePath, makes: EntryKind | undefined): void {
   const { path } = trace.host.flavour;
+  if (real.length > MAX_PATH) return;
   if (IGNORE_FILE.test(real) || IGNORE_FILE.test(absolute)) changeIgnoreFiles(trace);
   if (makes === "link") trace.madeLinks.push(real);
   // A link that is written may be replaced, so what lies under its name is no longer known.

@@ -67,5 +67,8 @@ function reachesGuarded({ path, sweep, guessed, run }: Touch, context: Context):
 
 /** Whether the known parts of a path point at something guarded, or the command names such a thing elsewhere. */
 export const mentionsGuarded = (word: string, context: Context): boolean =>
-  GUARDED_NAME.test(`${word} ${context.intent.command}`.replace(/[\0\s"'=();|&]/g, "/")) ||
+  namesGuarded(word) ||
+  once(context, namesGuarded, () => namesGuarded(context.intent.command ?? "")) ||
   isInGuardedPlace(word.split("\0", 1)[0] || "/", context);
+
+const namesGuarded = (text: string) => GUARDED_NAME.test(text.replace(/[\0\s"'=();|&]/g, "/"));

@@ -172,6 +172,12 @@ test("beside the sandbox, another shell's git asks in the temp folder", () => {
   expect([git("/tmp"), git("src")]).toEqual(["ask", "allow"]);
 });
 
+test.each([
+  [write(`missing/${"a".repeat(250)}/[...slug].ts`), "allow"],
+  [`ls /${"?".repeat(30_000)}`, "ask"],
+  [`touch ${"bb/".repeat(60_000)}`, "allow"],
+])("long path %# gets a verdict", (call, expected) => expect(actionOf(call, AUTO)).toBe(expected));
+
 test("a direct MCP tool that is allowed by its own name needs no mcp rule", () => {
   const policy = { mcpServers: ["github"] };
   const actions = ["github_search", "github_merge"].map((tool) =>
