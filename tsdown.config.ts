@@ -16,13 +16,6 @@ const shared = {
   },
 } satisfies UserConfig;
 
-/** It takes about 4 ms to load, and `explain` does not use it. */
-const lazyBuiltins = {
-  name: "lazy-builtins",
-  renderChunk: (code: string) =>
-    code.replace(/require\("node:crypto"\)/g, "new Proxy({}, { get: (_, name) => $&[name] })"),
-};
-
 // Each is built alone, so that none loads a file that only another needs.
 export default defineConfig([
   { ...shared, entry: { extension: "src/pi/extension.ts" } },
@@ -32,7 +25,6 @@ export default defineConfig([
     entry: { main: "src/cli/main.ts" },
     outDir: "dist/cli",
     format: "cjs",
-    plugins: [lazyBuiltins],
     checks: { legacyCjs: false },
   },
   { entry: { api: "src/api.ts" }, outDir: "dist/api", fixedExtension: false, dts: true },

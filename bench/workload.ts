@@ -17,7 +17,7 @@ export function random(below: number): number {
   seed = (seed * 48_271) % 2_147_483_647;
   return seed % below;
 }
-export const oneOf = <Item>(makers: (() => Item)[]) => makers[random(makers.length)]();
+const oneOf = <Item>(makers: (() => Item)[]) => makers[random(makers.length)]();
 
 export function write(path: string, content: string | object): string {
   mkdirSync(dirname(path), { recursive: true });
@@ -29,7 +29,7 @@ export function write(path: string, content: string | object): string {
 export const freshFolder = () => mkdtempSync(join(homedir(), "run-"));
 
 const USUAL_FILES = 400;
-export const sourceAt = (index: number) => `src/part-${Math.floor(index / 20)}/file-${index % 20}.ts`;
+const sourceAt = (index: number) => `src/part-${Math.floor(index / 20)}/file-${index % 20}.ts`;
 export const source = () => sourceAt(random(USUAL_FILES / 2));
 export const code = (length: number) => 'const value = compute("input", 42);\n'.repeat(length / 36);
 

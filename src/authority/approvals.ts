@@ -1,6 +1,5 @@
 // Approvals that outlast a session, shared by every Pi process of the user.
 
-import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Grant } from "../policy/types.ts";
@@ -33,7 +32,10 @@ const keyOf = ({ surface, pattern, match, risks = [], rule, project }: Entry) =>
   JSON.stringify([surface, pattern, match, risks.toSorted(), rule, project]);
 
 /** It follows from what is approved, so it needs no storing and is the same in every process. */
-const idOf = (entry: Entry) => createHash("sha256").update(keyOf(entry)).digest("hex").slice(0, 8);
+function idOf(entry: Entry): string {
+  // Loading this module takes milliseconds, and most runs need no id.
+  return process.getBuiltinModule("node:crypto").hash("sha256", keyOf(entry)).slice(0, 8);
+}
 
 /** Differs whenever the file has been changed or replaced. */
 function stampOf(file: string): string {

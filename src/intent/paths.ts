@@ -1,6 +1,7 @@
 import { type PlatformPath, posix, win32 } from "node:path";
 import type { FilePath } from "./effects.ts";
 import type { EntryKind, Host, Place } from "./host.ts";
+import { MAX_PATH } from "./limits.ts";
 
 /** How one family of systems spells paths. */
 export type Flavour = {
@@ -79,8 +80,6 @@ export function kindOf(host: Host, path: string): EntryKind | undefined {
 
 const MAX_LINKS = 40;
 const LONG_PATH = 256;
-/** No system opens a longer path. */
-export const MAX_PATH = 8192;
 
 /** Where a path really is, or would be if it were created: dangling links are followed too. */
 export function realPath({ disk, flavour }: Pick<Host, "disk" | "flavour">, start: string): string {

@@ -2,8 +2,8 @@
 
 import { type Declared, type Effect, type FilePath, NAMES, type Sweep } from "./effects.ts";
 import type { EntryKind, Host } from "./host.ts";
-import { exceed, TOO_MUCH_WORK } from "./limits.ts";
-import { contains, kindOf, MAX_PATH } from "./paths.ts";
+import { exceed, MAX_PATH, TOO_MUCH_WORK } from "./limits.ts";
+import { contains, kindOf } from "./paths.ts";
 
 export type Trace = {
   host: Host;

@@ -89,7 +89,10 @@ function matcher(chunks: Chunk[], ignoreCase = false): Matcher {
 function stepOver({ text: chunk, source }: Chunk, first: boolean, last: boolean, ignoreCase: boolean) {
   if (source !== undefined) {
     const expression = new RegExp(`${first ? "^" : ""}${source}${last ? "$" : ""}`, ignoreCase ? "gsui" : "gsu");
+    const shortest = chunk.includes("[") ? 0 : chunk.length;
     return (text: string, from: number) => {
+      // An expression is compiled at its first use, and one that is far longer than any text may be too large for that.
+      if (text.length - from < shortest) return -1;
       expression.lastIndex = from;
       return expression.test(text) ? expression.lastIndex : -1;
     };

@@ -7,6 +7,10 @@ import { boundByAncestors } from "./subagents/child.ts";
 
 /** What the gate would say of a call, with nobody asked and nothing recorded. */
 export function verdictOn(call: ToolCall, session: Session, situation: Situation, intent?: Intent): Verdict {
-  const own = intent ? decide(intent, situation) : judge(call, situation);
-  return boundByAncestors(own, { call, intent, situation }, session);
+  const verdictIn = (each: Situation, placed = call) => (intent ? decide(intent, each) : judge(placed, each));
+  const own = verdictIn(situation);
+  if (session.superiors.length === 0 || own.action === "deny") return own;
+  // An ancestor has its own project, so the call must say where it is made.
+  const cwd = session.host.flavour.path.resolve(session.host.project.absolute, call.cwd ?? "");
+  return boundByAncestors(own, (above) => verdictIn(above, { ...call, cwd }), situation, session);
 }

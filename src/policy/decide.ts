@@ -1,6 +1,7 @@
 // From a call to its verdict. The dialog, the log, the service and the command line all go through here.
 
 import type { Effect, Intent, ToolCall, Touch } from "../intent/effects.ts";
+import { MAX_PATH, PATH_TOO_LONG } from "../intent/limits.ts";
 import { intentOf } from "../intent/tools/intent.ts";
 import { judgeRun, judgeUse } from "./commands.ts";
 import type { Context, Situation } from "./context.ts";
@@ -62,7 +63,8 @@ function verdictOf(intent: Intent, { host, policy, grants, autoApprove, sandboxe
 }
 
 function findingsOf(effect: Effect, context: Context): Finding[] {
-  if ("path" in effect) return judgeTouch(effect, context);
+  if ("path" in effect)
+    return effect.path.real.length > MAX_PATH ? overLong(effect, context) : judgeTouch(effect, context);
   const finding =
     effect.kind === "run"
       ? judgeRun(effect, context)
@@ -72,6 +74,11 @@ function findingsOf(effect: Effect, context: Context): Finding[] {
   const findings = finding ? [answer(finding, context)] : [];
   if (effect.kind === "use" && effect.guarded) findings.push(guardedFinding(effect, effect.guarded));
   return findings;
+}
+
+/** An argument that long and only guessed to be a path is data. */
+function overLong({ guessed, span }: Touch, context: Context): Finding[] {
+  return guessed ? [] : findingsOf({ kind: "unknown", of: "limit", why: PATH_TOO_LONG, span }, context);
 }
 
 /** The path itself and, for a sweep, every file that it reaches. */

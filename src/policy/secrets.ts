@@ -3,7 +3,6 @@
 import type { FilePath } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
 import { remembered } from "../intent/memo.ts";
-import { MAX_PATH } from "../intent/paths.ts";
 import { CREDENTIAL } from "../intent/variables.ts";
 
 type SecretFiles = {
@@ -62,7 +61,7 @@ const keyOf = ({ flavour }: Host, path: string) => flavour.key(path).toLowerCase
 
 export function hasSecretName(host: Host, path: string): boolean {
   const key = keyOf(host, path);
-  return key.length <= MAX_PATH && expressions(SECRET_FILES).any.test(key) && !TEMPLATE.test(key);
+  return expressions(SECRET_FILES).any.test(key) && !TEMPLATE.test(key);
 }
 
 /** What kind of secret a file is, under its own name or that of a link to it. */

@@ -175,7 +175,8 @@ test("beside the sandbox, another shell's git asks in the temp folder", () => {
 test.each([
   [write(`missing/${"a".repeat(250)}/[...slug].ts`), "allow"],
   [`ls /${"?".repeat(30_000)}`, "ask"],
-  [`touch ${"bb/".repeat(60_000)}`, "allow"],
+  [`touch ${"bb/".repeat(60_000)}`, "deny"],
+  [`tool ${"bb/".repeat(60_000)}`, "ask"],
 ])("long path %# gets a verdict", (call, expected) => expect(actionOf(call, AUTO)).toBe(expected));
 
 test("a direct MCP tool that is allowed by its own name needs no mcp rule", () => {

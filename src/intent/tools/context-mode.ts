@@ -33,7 +33,7 @@ const INTERPRETERS = new Map([
 ]);
 
 function execute({ language, code, cwd }: Input, call: Call): Step[] {
-  if (language === "shell") return shell(call, code, cwd);
+  if (typeof language === "string" && /^(shell|bash|sh|zsh)$/i.test(language)) return shell(call, code, cwd);
   if (typeof language !== "string" || typeof code !== "string") return [unreadable("code or language")];
   const interpreter = INTERPRETERS.get(language);
   return [use(call.tool, "inline"), ...(interpreter ? passively(shell(call, [...interpreter, code], cwd)) : [])];
@@ -54,6 +54,7 @@ export const CONTEXT_TOOLS: ToolRow[] = [
     does: execute,
     examples: [
       [{ language: "shell", code: "ls", cwd: "src" }, "shell ls in src"],
+      [{ language: "bash", code: "ls" }, "shell ls"],
       [{ language: "python", code: "print(1)" }, "use ctx_execute (inline)", "passive argv python3|-c|print(1)"],
       [{ language: "rust", code: "fn main() {}" }, "use ctx_execute (inline)"],
       [{ code: "ls" }, "unknown syntax"],

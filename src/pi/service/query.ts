@@ -25,7 +25,11 @@ const FILE_TOOLS = new Map<string, Touch["kind"]>([
 ]);
 
 export function queryOf(session: Session): PermissionQuery {
-  const situation = (agent?: string | null) => situationOf(session, session.config(agent ?? undefined));
+  // Whoever asks may run the command by itself, outside the sandbox.
+  const situation = (agent?: string | null) => ({
+    ...situationOf(session, session.config(agent ?? undefined)),
+    sandboxed: false,
+  });
   return Object.freeze({
     checkPermission: (surface, value, agent) => check(surface, value, session, situation(agent)),
     getToolPermission: (tool, agent) => check(tool, undefined, session, situation(agent)).state,

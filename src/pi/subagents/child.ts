@@ -5,20 +5,18 @@ import { questionOf, type Reply, unavailable } from "../../authority/message.ts"
 import { partKey, withFindings } from "../../authority/parts.ts";
 import type { Request } from "../../authority/request.ts";
 import { send } from "../../authority/socket.ts";
-import type { Intent, ToolCall } from "../../intent/effects.ts";
 import type { Situation } from "../../policy/context.ts";
-import { decide, judge } from "../../policy/decide.ts";
 import type { Finding, Verdict } from "../../policy/types.ts";
 import type { Session } from "../session.ts";
 import { shared } from "./shared.ts";
 
-type Judged = { call: ToolCall; intent?: Intent; situation: Situation };
-
 /** A session's own verdict, made stricter by what the sessions above it deny. */
-export function boundByAncestors(own: Verdict, { call, intent, situation }: Judged, session: Session): Verdict {
-  if (session.superiors.length === 0 || own.action === "deny") return own;
-  const placed = { ...call, cwd: session.host.flavour.path.resolve(session.host.project.absolute, call.cwd ?? "") };
-  const verdictIn = (above: Situation) => (intent ? decide(intent, above) : judge(placed, above));
+export function boundByAncestors(
+  own: Verdict,
+  verdictIn: (above: Situation) => Verdict,
+  situation: Situation,
+  session: Session,
+): Verdict {
   const found = session.superiors.flatMap((superior) =>
     bindingFindings(superior, session.agent(), situation, verdictIn),
   );

@@ -1,6 +1,5 @@
 // The parent's side: making itself known to the sessions below, and answering them.
 
-import { randomUUID } from "node:crypto";
 import { judgeForwarded } from "../../authority/forwarded.ts";
 import { type Ancestor, parse, type Question, type Reply, unavailable } from "../../authority/message.ts";
 import type { Request } from "../../authority/request.ts";
@@ -58,7 +57,7 @@ async function serve(question: Question, session: Session, withdrawn: AbortSigna
   const { agent, subagent, source, toolCallId, cwd } = question;
   const { host, source: files, subagentGrants, closed } = session;
   const call = { ...question.call, cwd: host.flavour.path.resolve(cwd, question.call.cwd ?? "") };
-  const known = { id: randomUUID(), source, toolCallId, call, cwd, agent, subagent };
+  const known = { id: crypto.randomUUID(), source, toolCallId, call, cwd, agent, subagent };
   const again: Judging = (change) => {
     const own = situationOf(session, files.current({ agent, subagent: true }));
     const grants = () => [subagentGrants.get(subagent.sessionId) ?? [], ...(own.grants?.() ?? [])];
