@@ -89,7 +89,7 @@ export async function cli(scale: number): Promise<Figures> {
     log: [[BIN, "log"], /npm install/],
     "log --summary": [[BIN, "log", "--summary"], /bash/],
   });
-  const samples = await interleaved(runs, 7, async ([, [args, expected]]) => node(agentDir, args, expected).micros);
+  const samples = await interleaved(runs, 25, async ([, [args, expected]]) => node(agentDir, args, expected).micros);
   const figures = Object.fromEntries(runs.map(([name], index) => [`\`${name}\``, { ours: settled(samples[index]) }]));
   return { ...figures, ...suggest(agentDir, scale) };
 }
