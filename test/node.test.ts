@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-test("the tests run on the Node version that package.json installs", () => {
-  const major = Number.parseInt(process.versions.node, 10);
-  expect(major, 'Run "npm rebuild node", then "npm test".').toBeGreaterThanOrEqual(24);
+test("the tests run on a Node that Pi supports", () => {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  expect(major * 1000 + minor, 'Run "npm rebuild node", then "npm test".').toBeGreaterThanOrEqual(22_019);
 });
