@@ -1,6 +1,7 @@
 // Reads a `bash` rule's pattern as the commands that it names.
 
 import { programName } from "../intent/commands/program.ts";
+import { usualName } from "../intent/commands/synonyms.ts";
 import type { Joint } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
 import { remembered, rememberedByText } from "../intent/memo.ts";
@@ -89,7 +90,7 @@ function textMatcher(pattern: string): Matcher {
 const byProgram = remembered(({ specific }: Surface) => {
   const groups = Map.groupBy(specific.entries(), ([, { pattern }]) => {
     const [first = ""] = pattern.split(" ", 1);
-    return /^[\w.+-]+$/.test(first) && !/[|;&]/.test(pattern) ? programName(first) : undefined;
+    return /^[\w.+-]+$/.test(first) && !/[|;&]/.test(pattern) ? usualName(programName(first))[0] : undefined;
   });
   return { groups, merged: new Map<string | undefined, Rule[]>() };
 });
@@ -97,7 +98,8 @@ const byProgram = remembered(({ specific }: Surface) => {
 /** The specific rules that could match a program, the strongest first. */
 export function rulesAbout(surface: Surface, program: string): readonly Rule[] {
   const { groups, merged } = byProgram(surface);
-  const name = groups.has(program) ? program : undefined;
+  const [usual] = usualName(program);
+  const name = groups.has(usual) ? usual : undefined;
   let rules = merged.get(name);
   if (!rules) {
     const entries = [...(groups.get(undefined) ?? []), ...((name !== undefined && groups.get(name)) || [])];

@@ -6,6 +6,7 @@ import { remembered, rememberedByText } from "../intent/memo.ts";
 import { type Matcher, wildcard } from "../intent/wildcard.ts";
 import { type Context, once } from "./context.ts";
 import { expandHome, type Surface } from "./rules.ts";
+import type { Rule } from "./types.ts";
 
 export type PathPattern = {
   /** Where its literal beginning leads, from the project. A pattern that begins with `*` has no such place. */
@@ -61,15 +62,24 @@ export function matchesPath(pattern: PathPattern, absolute: string, context: Con
   return Boolean(linked && matchesAt(linked, pattern, key));
 }
 
+/** An ask or deny rule is also read as an ignore file would read it: `keys/` is a whole folder, and `**` may be no folder. */
+export const readingsOf = remembered(({ pattern, action }: Rule): string[] => {
+  if (action === "allow") return [pattern];
+  const whole = pattern.replace(/\w(?<!\$HOME)\/$/, "$&*");
+  return [...new Set([pattern, whole, whole.replaceAll("/**/", "/")])];
+});
+
 /** The last specific rule that matches a file at one of its places. Only ask and deny rules see how it is `written`. */
 export function lastPathRule({ specific }: Surface, path: FilePath, place: "real" | "absolute", context: Context) {
   const patternOf = patternsOn(context.host);
   const linked = path.real !== path.absolute;
   const written = context.host.flavour.key(path.written);
   return specific.find((rule) => {
-    const pattern = patternOf(rule.pattern);
     const restricts = rule.action !== "allow";
-    if (restricts && path[place] === path.absolute && pattern.written?.(written)) return true;
-    return matchesPath(pattern, path[place], context, restricts || linked);
+    return readingsOf(rule).some((source) => {
+      const pattern = patternOf(source);
+      if (restricts && path[place] === path.absolute && pattern.written?.(written)) return true;
+      return matchesPath(pattern, path[place], context, restricts || linked);
+    });
   });
 }

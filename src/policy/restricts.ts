@@ -1,5 +1,6 @@
 // An ask or deny rule matches a command however it is spelled.
 
+import { synonymOf } from "../intent/commands/synonyms.ts";
 import { isKnown, type Run, UNKNOWN } from "../intent/effects.ts";
 import { remembered } from "../intent/memo.ts";
 import { typedText } from "./allows.ts";
@@ -22,7 +23,7 @@ export function restricts(source: string, run: Run, context: Context): Match {
 
 function mayMatch(source: string, stage: Stage, run: Run, context: Context): boolean {
   if (!run.adrift && run.words.every(isKnown)) return false;
-  if (source[0] !== "*") return matchesMeaning(stage, run, context, true);
+  if (source[0] !== "*") return means(stage, run, context, true);
   // A pattern that names no program is not held against one that only reads or prints.
   const [text = ""] = textsOf(run);
   return (
@@ -51,7 +52,16 @@ function endsOfChain(stages: Stage[], context: Context): Set<Run> {
 
 function matchesStage(stage: Stage, run: Run, context: Context): boolean {
   if (stage.redirects) return matchesRedirect(stage, run);
-  return textsOf(run).some(stage.text) || matchesMeaning(stage, run, context, false) || runsScript(stage, run, context);
+  return textsOf(run).some(stage.text) || means(stage, run, context, false) || runsScript(stage, run, context);
+}
+
+function means(stage: Stage, run: Run, context: Context, doubting: boolean): boolean {
+  if (matchesMeaning(stage, run, context, doubting)) return true;
+  const { synonym } = synonymOf(run);
+  // `npm run *` names no script, and must not undo an earlier allow for `npm test`.
+  return (
+    synonym !== undefined && !stage.text(`${run.program} run`) && matchesMeaning(stage, synonym, context, doubting)
+  );
 }
 
 function matchesRedirect({ expandedText }: Stage, run: Run): boolean {

@@ -11,7 +11,7 @@ import { autoRuleOf, directionOf, judgeFile, toolsOf } from "./files.ts";
 import { answer } from "./grants.ts";
 import { isGuarded, isInGuardedPlace } from "./guard.ts";
 import { hasProject } from "./outside.ts";
-import { linkedAnchor, matchesPath, pathPattern } from "./path-pattern.ts";
+import { linkedAnchor, matchesPath, pathPattern, readingsOf } from "./path-pattern.ts";
 import { type Surface, surfaceOf } from "./rules.ts";
 import { hasSecretName } from "./secrets.ts";
 import type { Finding } from "./types.ts";
@@ -84,7 +84,8 @@ function sieveFor(touch: Touch, sweep: Sweep, context: Context): Sieve | undefin
 
   const patterns = surface.specific
     .filter(({ action }) => action !== "allow")
-    .map(({ pattern }) => pathPattern(host, pattern));
+    .flatMap(readingsOf)
+    .map((source) => pathPattern(host, source));
   const secrets = (surface.catchAll ?? autoRuleOf(touch, context))?.action === "auto";
   const basis = [secrets, host.project.real, ...patterns.map((pattern) => linkedAnchor(pattern, context))].join("\0");
   const latest = sieveKeys(surface);

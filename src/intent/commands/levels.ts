@@ -35,7 +35,7 @@ export function readLevels(words: readonly string[], usage: Usage, inherited: re
 
 const MAX_SKIPPED = 32;
 
-const subcommandsOf = remembered(({ subcommands = {} }: Usage) => {
+export const subcommandsOf = remembered(({ subcommands = {} }: Usage) => {
   const table = new Map<string, { names: string[]; usage: Usage }>();
   for (const [key, usage] of Object.entries(subcommands)) {
     const names = key.split("|");
