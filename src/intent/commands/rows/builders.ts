@@ -59,8 +59,9 @@ export const BUILDERS: Row[] = [
     ...runsTask({
       stopAtOperand: true,
       values: { folder: "-d|--working-directory", read: "-f|--justfile", text: "--set:2", shell: "-c|--command" },
+      harmlessAlone: "-V|--version",
     }),
-    examples: { "just lint -f x": ["risk code", "grant just lint *"] },
+    examples: { "just lint -f x": ["risk code", "grant just lint *"], "just --version": [] },
   },
   {
     names: "cmake",

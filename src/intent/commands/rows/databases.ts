@@ -1,7 +1,7 @@
 // Database clients. A grant is for the database that is named.
 
 import { isKnown } from "../../effects.ts";
-import type { Args, Does, Row } from "../row.ts";
+import type { Args, Does, Row, Usage } from "../row.ts";
 import { deletesRemotely, publishes, runsCode, usesNetwork } from "./tooling.ts";
 
 const DESTROYS = /\b(drop|truncate|delete|flushall|flushdb|dropDatabase|deleteMany)\b/i;
@@ -35,6 +35,20 @@ function grantDatabase(args: Args, does: Does, operands: readonly string[], ...o
   // An address may hold a password, which a wider grant would carry on.
   does.grant(words.some((word) => word.includes("@")) ? "exact" : words);
 }
+
+const UNDOES = /^((migrate|migration|database|db) (reset|drop|revert|redo)|downgrade|drop)$/;
+
+/** A tool for a schema's migrations. */
+export const migrates: Usage = runsCode({
+  values: { read: "--schema -c|--config", text: "-n|--name --database-url", prose: "-m|--message" },
+  effects({ operands }, does) {
+    const command = operands.slice(0, /^(migrate|migration|database|db)$/.test(operands[0] ?? "") ? 2 : 1);
+    if (UNDOES.test(command.join(" "))) does.risk("discards");
+    does.grant(command);
+  },
+  operands: ["text", "text", "guess"],
+  riskyWith: { discards: "--force-reset --accept-data-loss" },
+});
 
 export const DATABASES: Row[] = [
   {
@@ -144,19 +158,12 @@ export const DATABASES: Row[] = [
     examples: { "dropdb app": ["risk network", "risk publishes", "risk overwrites"] },
   },
   {
-    names: "prisma drizzle-kit alembic",
-    ...runsCode({
-      values: { read: "--schema -c|--config", text: "-n|--name", prose: "-m|--message" },
-      effects({ operands }, does) {
-        const command = operands.slice(0, /^(migrate|db)$/.test(operands[0] ?? "") ? 2 : 1);
-        if (/^(migrate reset|downgrade|drop)$/.test(command.join(" "))) does.risk("discards");
-        does.grant(command);
-      },
-      operands: ["text", "text", "guess"],
-      riskyWith: { discards: "--force-reset --accept-data-loss" },
-    }),
+    names: "prisma drizzle-kit alembic sqlx diesel",
+    ...migrates,
     examples: {
       "prisma migrate dev --name a": ["risk code", "grant prisma migrate dev *"],
+      "sqlx migrate run": ["risk code", "grant sqlx migrate run *"],
+      "diesel migration redo": ["risk code", "risk discards"],
       "prisma migrate reset": ["risk code", "risk discards"],
     },
   },

@@ -21,7 +21,7 @@ function filters(args: Args, does: Does): void {
 }
 
 /** Whoever lets the agent view a pull request means its diff and checks too, so these share a grant. */
-const LOOKING = ["view", "list", "diff", "checks", "status"];
+const LOOKING = ["view", "list", "diff", "checks", "status", "watch"];
 
 /** A family such as `gh pr`, whose first operand is the verb. */
 const family = (more?: (args: Args, does: Does) => void): Usage => ({
@@ -36,7 +36,7 @@ const family = (more?: (args: Args, does: Does) => void): Usage => ({
     byVerb(does, args.operands, 0, 1);
     if (LOOKING.includes(args.operands[0] ?? "")) does.grant([LOOKING.join("|")]);
     filters(args, does);
-    if (args.has("--clobber", "--force")) does.risk("overwrites");
+    if (args.has("--clobber", "--force", "--admin")) does.risk("overwrites");
     // Checking out runs git's hooks.
     if (/^(checkout|co|clone)$/.test(args.operands[0] ?? "")) does.risk("code");
     more?.(args, does);
@@ -104,7 +104,9 @@ export const FORGES: Row[] = [
       "extension|ext|extensions": { risks: ["code", "network", "system"], grantOperands: 1 },
     },
     examples: {
-      "gh pr view 4 --json title": ["risk network", "grant gh pr 'view|list|diff|checks|status' *"],
+      "gh pr view 4 --json title": ["risk network", "grant gh pr 'view|list|diff|checks|status|watch' *"],
+      "gh run watch 4": ["risk network", "grant gh run 'view|list|diff|checks|status|watch' *"],
+      "gh pr merge 4 --admin": ["risk network", "risk publishes", "risk overwrites", "grant gh pr merge 4 --admin"],
       "gh pr create --draft -t /api -F notes.txt": [
         "risk network",
         "risk publishes",

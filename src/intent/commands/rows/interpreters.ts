@@ -84,8 +84,17 @@ export function runsModule(does: Does, [module = "", ...rest]: readonly string[]
   if (isManager || TOOL_MODULE.test(module)) does.start([module, ...rest], { passive: true });
   else for (const word of rest) does.as("guess", word);
   const [subcommand = ""] = rest;
-  if (!isManager) does.grant(["-m", module]);
-  else does.grant(/^(?!run$|tool$)[a-z]+$/.test(subcommand) ? ["-m", module, subcommand] : "exact");
+  if (isManager) does.grant(/^(?!run$|tool$)[a-z]+$/.test(subcommand) ? ["-m", module, subcommand] : "exact");
+  else if (module === "coverage" && subcommand === "run") grantMeasured(does, ["-m", module, "run"], rest.slice(1));
+  else if (/^(cProfile|profile|trace|runpy)$/.test(module)) grantMeasured(does, ["-m", module], rest);
+  else does.grant(["-m", module]);
+}
+
+/** A profiler runs any script or module, so the grant names it. After an option, a word may be that option's value. */
+function grantMeasured(does: Does, own: readonly string[], words: readonly string[]): void {
+  const [first = "-", second = "-"] = words.slice(words.findIndex((word) => !/^--(\w[\w-]*=|branch$)/.test(word)));
+  const target = first === "-m" ? [first, second] : [first];
+  does.grant(target.at(-1)?.startsWith("-") ? "exact" : [...own, ...target]);
 }
 
 function python(args: Args, does: Does): void {
@@ -174,6 +183,13 @@ export const INTERPRETERS: Row[] = [
       "python3 - <<< 1": ["risk inline", "grant python3 -c *"],
       "python3 -m http.server": ["risk code", "grant python3 -m http.server *"],
       "python3 -m pip install x": ["risk code", "risk network", "sees pip install x", "grant python3 -m pip install *"],
+      "python3 -m cProfile a.py 1": ["risk code", "grant python3 -m cProfile a.py *"],
+      "python3 -m cProfile -o b.py a.py": ["risk code", "grant python3 -m cProfile -o b.py a.py"],
+      "python3 -m coverage run --branch -m unittest -v": [
+        "risk code",
+        "sees coverage run --branch -m unittest -v",
+        "grant python3 -m coverage run -m unittest *",
+      ],
       "python manage.py test shop": ["risk code", "read manage.py", "grant python manage.py test *"],
     },
   },

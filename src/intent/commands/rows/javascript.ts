@@ -219,6 +219,7 @@ export const JAVASCRIPT: Row[] = [
       "npx -y tsc@5 --noEmit": ["risk code", "sees tsc --noEmit", "grant npx tsc *"],
       "npx tsx -e 1": ["risk code", "risk inline", "sees tsx -e 1", "grant npx tsx -e *"],
       "npx @biomejs/biome@2 ci": ["risk code", "sees biome ci", "grant npx @biomejs/biome *"],
+      "npx @changesets/cli status": ["risk code", "sees cli status", "grant npx @changesets/cli status *"],
       "npx --frobnicate a b": ["risk code", "sees a b", "unknown command"],
     },
   },
@@ -235,7 +236,13 @@ export const JAVASCRIPT: Row[] = [
     examples: { "eslint src": ["risk code", "read src?", "write src?", "grant eslint *"] },
   },
   {
-    names: "biome playwright cypress vite next nuxt astro",
+    names: "biome",
+    // Checking, linting and formatting are one decision.
+    ...runsCode({ operands: ["text", "guess"] }),
+    examples: { "biome format --write": ["risk code", "grant biome *"] },
+  },
+  {
+    names: "playwright cypress vite next nuxt astro",
     ...group(withPatterns("-g|--grep --grep-invert --base")),
     effects: ({ operands }, does) => operands[0] === "install" && does.risk("network"),
     operands: ["text", "guess"],

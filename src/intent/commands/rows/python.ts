@@ -14,10 +14,13 @@ import {
   runner,
   runsCode,
   settings,
+  ships,
   showsSecret,
   startThrough,
   withPatterns,
 } from "./tooling.ts";
+
+const SYSTEM_WIDE = { system: "--user --system --break-system-packages" };
 
 const install = installs({
   flags: "-U -q -v",
@@ -26,12 +29,13 @@ const install = installs({
     write: "-t|--target -d|--dest",
     text: "-i|--index-url --extra-index-url -p|--python",
   },
-  riskyWith: { system: "--user --system --break-system-packages" },
+  riskyWith: SYSTEM_WIDE,
 });
 
 const PIP: Record<string, Usage> = {
   ...each("install download wheel sync compile", install),
-  ...each("uninstall list show freeze check", runsCode()),
+  uninstall: runsCode({ riskyWith: SYSTEM_WIDE }),
+  ...each("list show freeze check", runsCode()),
   config: settings,
   cache: group(),
 };
@@ -74,6 +78,8 @@ const PROJECT_MANAGER: Record<string, Usage> = {
   env: group(),
 };
 
+const checker = runsCode({ ...withPatterns("--exclude --extend-exclude --include"), operands: ["text", "guess"] });
+
 export const PYTHON: Row[] = [
   {
     names: "pip pip3",
@@ -84,6 +90,7 @@ export const PYTHON: Row[] = [
     }),
     examples: {
       "pip install -r notes.txt": ["risk code", "risk network", "read notes.txt", "grant pip install *"],
+      "pip uninstall --break-system-packages x": ["risk code", "risk system"],
       "pip install --user x": ["risk code", "risk network", "risk system"],
     },
   },
@@ -109,7 +116,15 @@ export const PYTHON: Row[] = [
             uninstall: changesSystem(),
           },
         },
-        python: { risks: ["code"], subcommands: { install: installsGlobally(), uninstall: changesSystem() } },
+        python: {
+          risks: ["code"],
+          subcommands: {
+            install: installsGlobally(),
+            uninstall: changesSystem(),
+            pin: runsCode({ riskyWith: { system: "--global" } }),
+          },
+        },
+        venv: runsCode({ riskyWith: { removes: "-c|--clear" } }),
       },
     }),
     examples: {
@@ -118,13 +133,19 @@ export const PYTHON: Row[] = [
       "uv run python -c 1": ["risk code", "risk inline", "sees python -c 1", "grant uv run python -c *"],
       "uv run a.py": ["risk code", "read a.py", "grant uv run a.py *"],
       "uv pip install x": ["risk code", "risk network", "grant uv pip install *"],
+      "uv python pin --global 3.12": ["risk code", "risk system"],
+      "uv venv --clear": ["risk code", "risk removes", "grant uv venv --clear"],
       "uv tool install x": ["risk code", "risk network", "risk system"],
     },
   },
   {
     names: "uvx",
     ...uvRunner,
-    examples: { "uvx ruff==0.6 check": ["risk code", "sees ruff check", "grant uvx ruff check *"] },
+    harmlessAlone: "-V|--version -h|--help",
+    examples: {
+      "uvx --version": [],
+      "uvx ruff==0.6 check": ["risk code", "sees ruff check", "grant uvx ruff *"],
+    },
   },
   {
     names: "poetry pdm hatch pipenv rye pixi",
@@ -190,9 +211,23 @@ export const PYTHON: Row[] = [
     examples: { "pytest tests -k /api": ["risk code", "grant pytest *"] },
   },
   {
-    names: "mypy pyright basedpyright black isort flake8 pylint bandit yamllint tox nox",
+    names: "mypy pyright basedpyright black isort flake8 pylint bandit yamllint",
     ...withPatterns("--exclude --extend-exclude --include -k"),
     examples: { "mypy --exclude /build/": ["risk code", "grant mypy *"] },
+  },
+  {
+    names: "tox nox",
+    ...withPatterns("-k -e -s|--session|--sessions"),
+    effects(args, does) {
+      const tasks = [...args.values("-e"), ...args.values("-s"), ...args.operands].join().split(",");
+      ships(does, tasks);
+    },
+    operands: "guess",
+    examples: {
+      "tox -e py312": ["risk code", "grant tox *"],
+      "tox -e lint,publish": ["risk code", "risk publishes"],
+      "nox -s tests release": ["risk code", "risk publishes"],
+    },
   },
   {
     names: "uvicorn gunicorn hypercorn sphinx-build",
@@ -205,9 +240,46 @@ export const PYTHON: Row[] = [
     examples: { "flask --app shop run": ["risk code", "grant flask run *"] },
   },
   {
-    names: "ruff ty pyrefly coverage pre-commit prek",
-    ...group(withPatterns("--exclude --extend-exclude --include --omit")),
-    operands: ["text", "guess"],
-    examples: { "ruff check --fix": ["risk code", "grant ruff check *"] },
+    names: "ruff ty",
+    // Checking and formatting are one decision, and they do little else.
+    ...checker,
+    // They are native programs, which print this before they look at the project.
+    harmlessAlone: "-V|--version -h|--help",
+    examples: {
+      "ruff --version": [],
+      "ruff check --fix": ["risk code", "grant ruff *"],
+      "ruff format": ["risk code", "grant ruff *"],
+    },
+  },
+  {
+    names: "pyrefly pre-commit prek",
+    ...group(checker),
+    examples: { "pre-commit run --all-files": ["risk code", "grant pre-commit run *"] },
+  },
+  {
+    names: "coverage",
+    ...withPatterns("--include --omit"),
+    subcommands: {
+      run: runsCode({
+        flags: "-m|--module -a|--append --branch -p|--parallel-mode -L|--pylib --timid",
+        values: {
+          text: "--include --omit --context --concurrency --debug",
+          guess: "--source",
+          read: "--rcfile",
+          write: "--data-file",
+        },
+        stopAtOperand: true,
+        effects(args, does) {
+          if (args.operands.length > 0) (args.has("-m") ? runsModule : runsScript)(does, args.operands);
+          if (args.unclear) does.grant("exact");
+        },
+      }),
+      ...each("report html xml json lcov", withPatterns("--include --omit")),
+    },
+    examples: {
+      "coverage run --branch -m pytest -q": ["risk code", "sees pytest -q", "grant coverage run -m pytest *"],
+      "coverage run a.py": ["risk code", "read a.py", "grant coverage run a.py *"],
+      "coverage report --omit /a": ["risk code", "grant coverage report *"],
+    },
   },
 ];

@@ -8,6 +8,7 @@ import {
   group,
   publishes,
   readNamed,
+  releases,
   runsCode,
   showsSecret,
   usesNetwork,
@@ -184,8 +185,14 @@ export const SERVICES: Row[] = [
   },
   {
     names: "semantic-release release-it np gh-pages goreleaser",
-    ...publishes({ risks: ["code", "network", "publishes"], grantOperands: 1 }),
-    examples: { "goreleaser release": ["risk code", "risk network", "risk publishes", "grant goreleaser release *"] },
+    ...releases,
+    risks: ["code", "network", "publishes"],
+    flags: "-d|--dry-run",
+    grantOperands: 1,
+    examples: {
+      "goreleaser release": ["risk code", "risk network", "risk publishes", "grant goreleaser release *"],
+      "semantic-release -d": ["risk code", "risk network", "risk publishes", "grant semantic-release -d"],
+    },
   },
   {
     names: "ansible ansible-playbook",

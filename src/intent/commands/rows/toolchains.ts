@@ -1,6 +1,7 @@
 // The toolchains of Rust, Go, C, .NET and Swift.
 
 import type { Row, Usage } from "../row.ts";
+import { migrates } from "./databases.ts";
 import {
   changesSystem,
   configures,
@@ -35,15 +36,34 @@ const CARGO: Record<string, Usage> = {
   "test|t": cargoTest,
   bench: cargoTest,
   nextest: group(withPatterns("-E|--filterset")),
+  // `test --accept` does all that its other subcommands do.
+  insta: runsCode(),
+  watch: runsCode({
+    values: { text: "-x|--exec -s|--shell -i|--ignore" },
+    operands: "guess",
+    effects(args, does) {
+      const scripts = [...args.values("-x").map((command) => `cargo ${command}`), ...args.values("-s")];
+      for (const script of scripts) does.script(script, { passive: true });
+      if (args.beforeDashes !== undefined) does.start(args.operands.slice(args.beforeDashes), { passive: true });
+      does.grant("exact");
+    },
+  }),
+  sqlx: migrates,
   ...each("clippy fmt fix tree metadata clean", cargoBuild),
   ...each("add update fetch vendor search", installs()),
   ...each("install binstall", installsGlobally()),
   uninstall: changesSystem(),
   publish: releases,
-  ...each("owner release", publishes()),
+  owner: publishes(),
+  // It only rehearses unless told otherwise, and approving that must not approve the release.
+  release: publishes({
+    flags: "-x|--execute",
+    operands: "guess",
+    effects: (args, does) => args.has("-x") || does.grant("exact"),
+  }),
   yank: deletesRemotely(),
   ...each("login logout", configures()),
-  ...each("xtask make insta", group()),
+  ...each("xtask make fuzz", group()),
 };
 
 const GO_VALUES = {
@@ -75,6 +95,10 @@ export const TOOLCHAINS: Row[] = [
     examples: {
       "cargo t -p core src": ["risk code", "grant cargo test *"],
       "cargo +1.80 publish": ["risk code", "risk network", "risk publishes"],
+      "cargo insta accept": ["risk code", "grant cargo insta *"],
+      "cargo watch -s 'make lint'": ["risk code", "sees make lint", "grant cargo watch -s 'make lint'"],
+      "cargo sqlx database drop": ["risk code", "risk discards"],
+      "cargo release patch": ["risk network", "risk publishes", "grant cargo release patch"],
       "cargo install x": ["risk code", "risk network", "risk system"],
     },
   },

@@ -38,7 +38,7 @@ export const each = (names: string, usage: Usage): Record<string, Usage> =>
 
 const SHIPS = /^(.*:)?(deploy|publish)(?!\w*ToMavenLocal$)|^release([:_-]|$)/;
 
-function ships(does: Does, tasks: readonly string[]): void {
+export function ships(does: Does, tasks: readonly string[]): void {
   if (tasks.some((task) => SHIPS.test(task))) does.risk("publishes");
 }
 
@@ -90,7 +90,8 @@ export function startThrough(args: Args, does: Does, words: readonly string[], e
   // A scoped package's program is usually its last part, but a grant must not cover another scope.
   const scoped = /^@[\w.-]+\/([\w.-]+)$/.exec(name)?.[1];
   does.start([scoped ?? name, ...rest], { passive: true, env });
-  if (scoped) does.grant([name]);
+  // One that is just called `cli` has no row to tell its subcommands apart.
+  if (scoped) does.grant([name, ...rest.slice(0, Number(scoped === "cli"))]);
 }
 
 /** It runs its operands as a command, in an environment of its own. */
