@@ -33,6 +33,7 @@ describe("doctor on rules", () => {
     [{ bash: { "cd * && make": "allow" } }, "never matches"],
     [{ "Bash(git:*)": "deny" }, "no tool has such a name"],
     [{ deploy: { "prod*": "deny" } }, "knows no arguments"],
+    [{ bash: { "git push:*": "deny" } }, "its colon as plain text"],
     [{ path: { "*.{pem,key}": "deny" } }, "as plain text"],
     [{ bash: { "python *": "allow" }, path: { "*.env": "deny" } }, '"python *" (allow) lets the agent run any code'],
     [{ bash: { "uv run *": "allow", "git push *": "deny" } }, 'as in "uv run python -c …"'],

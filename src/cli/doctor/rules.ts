@@ -13,6 +13,8 @@ import type { Finding, Policy, Rule } from "../../policy/types.ts";
 type Remark = [message: string, suggestion: string];
 
 const MAX_LISTED = 3;
+/** Another agent's way to write `git push *`. After most other programs the colon may be part of a task's name. */
+const COLON_FOR_SPACE = /^([\w-]+|(git|gh|npm|pip|cargo|go|docker|kubectl|rm)( [\w-]+)):\*$/;
 
 const isWritten = (rule: Rule) => rule.file !== undefined;
 const isAboutFiles = ({ surface }: Rule) => SURFACES.includes(surface) && !/^(bash|mcp|skill)$/.test(surface);
@@ -48,6 +50,9 @@ function whyItNeverMatches(rule: Rule, situation: Situation): Remark | undefined
   const never = `The ${nameOf(rule)} never matches`;
   if (surface === "bash" && action === "allow" && isCompound(rule, situation)) {
     return [`${never}: an allow is for one command, with no operator or redirection.`, "Allow each command by itself."];
+  }
+  if (surface === "bash" && COLON_FOR_SPACE.test(pattern)) {
+    return [`The ${nameOf(rule)} matches its colon as plain text.`, `Write ${quoted(pattern.replace(":", " "))}.`];
   }
   if (/[()]/.test(surface)) {
     return [

@@ -27,9 +27,9 @@ const soundsDestructive = (name: string) => DESTRUCTIVE_WORDS.test(apart(name)) 
 const ROUTINE = [
   // A build or a check, named by the last word.
   /(^|[ /])(build|compile|test|check|typecheck|lint|fmt|format|vet|clippy|bench|doc|verify|analyze) \*$/,
-  /(^|[ /])(pytest|unittest|mypy|pyright|pylint|flake8|black|vitest|jest|mocha|tsc|eslint|prettier|rspec|rubocop|phpunit)( run)? \*$/,
+  /(^|[ /])(pytest|unittest|mypy|pyright|pylint|flake8|black|ruff|ty|biome|vitest|jest|mocha|tsc|eslint|prettier|rspec|rubocop|phpunit)( run)? \*$/,
   // One script, by its file or by its name in the project.
-  /\.(py|[cm]?[jt]s|sh|rb|pl|php|lua|go|R) \*$/,
+  /^(?!.* -m ).*\.(py|[cm]?[jt]s|sh|rb|pl|php|lua|go|R) \*$/,
   /^((npm|pnpm|yarn|bun) run|deno task|make|just) \w[\w:.-]* \*$/,
   /^((npm|pnpm|yarn) (start|dev)|cargo run|go run \.\S*|pre-commit run|git commit) \*$/,
 ];

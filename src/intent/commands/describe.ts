@@ -125,12 +125,12 @@ function variablesThatMatter(description: Description, program: Program, firstIn
   return matter.length > 0 ? matter : undefined;
 }
 
-function operandsOf(levels: Level[], { paths, meant }: Description): Operand[] {
+function operandsOf(levels: Level[], { paths, meant, aliases }: Description): Operand[] {
   const operands: Operand[] = [];
   for (const { subcommand } of levels) if (subcommand) operands.push(subcommand);
   const { parsed } = levels.at(-1) as Level;
   (meant ?? parsed.operands).forEach((text, index) => {
-    operands.push({ text, aliases: undefined, path: paths.get(text), loose: parsed.loose?.has(index) });
+    operands.push({ text, aliases: aliases?.get(text), path: paths.get(text), loose: parsed.loose?.has(index) });
   });
   return operands;
 }

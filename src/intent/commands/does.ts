@@ -34,6 +34,7 @@ export type Description = {
   grant?: readonly string[] | "exact";
   /** The operands, where the row reads its own grammar. */
   meant?: string[];
+  aliases?: Map<string, string[]>;
 };
 
 export const newDescription = (run: Run, launch: Launch): Description => ({
@@ -47,6 +48,7 @@ export const newDescription = (run: Run, launch: Launch): Description => ({
   passive: undefined,
   grant: undefined,
   meant: undefined,
+  aliases: undefined,
 });
 
 export function addRisk(run: Run, risk: Risk): void {
@@ -147,6 +149,10 @@ export function doesOf(description: Description, describe: (words: readonly stri
     means({ options = [], operands }) {
       for (const option of options) run.options.push(option);
       description.meant = operands ?? description.meant;
+    },
+    alias(operand, names) {
+      description.aliases ??= new Map();
+      if (isKnown(operand)) description.aliases.set(operand, [operand, ...names]);
     },
   };
   return does;

@@ -155,4 +155,6 @@ export type Does = {
   grant(words: readonly string[] | "exact"): void;
   /** Words that the program takes as these options or operands, for rules to match: for `raw` rows. */
   means(meaning: { options?: Option[]; operands?: string[] }): void;
+  /** Other words for an operand, which ask and deny rules also match. */
+  alias(operand: string, names: readonly string[]): void;
 };

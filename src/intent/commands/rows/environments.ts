@@ -97,6 +97,19 @@ export const ENVIRONMENTS: Row[] = [
     examples: { "cross-env A=1 jest": ["risk code", "sees jest", "grant cross-env jest *"] },
   },
   {
+    names: "concurrently conc",
+    ...runsCode({
+      flags: "-k|--kill-others --kill-others-on-fail -r|--raw -g|--group --no-color",
+      values: { text: "-n|--names -c|--prefix-colors -p|--prefix -s|--success -m|--max-processes" },
+      effects({ operands }, does) {
+        for (const command of operands)
+          does.script(command.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "), { passive: true });
+        does.grant("exact");
+      },
+    }),
+    examples: { "concurrently -k npm:dev 'tsc -w'": ["risk code", "sees npm run dev", "sees tsc -w"] },
+  },
+  {
     names: "xcrun",
     ...runner({
       flags: "-l -n -r -v --show-sdk-path --show-sdk-version",

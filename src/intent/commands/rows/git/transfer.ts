@@ -23,6 +23,8 @@ function push({ operands, has }: Args, does: Does): void {
   if (operands.some((refspec) => /^[+:]/.test(refspec))) does.risk("overwrites");
   if (operands.some((refspec) => refspec[0] === "+")) does.means({ options: [{ names: ["-f", "--force"] }] });
   if (operands.some((refspec) => /^:./.test(refspec))) does.means({ options: [{ names: ["-d", "--delete"] }] });
+  // `HEAD:refs/heads/main` pushes to `main`.
+  for (const refspec of operands.slice(1)) does.alias(refspec, [refspec.replace(/^\+?(.*:)?(refs\/heads\/)?/, "")]);
   reaches(does, "write", operands[0]);
 }
 
