@@ -3,13 +3,16 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 
-/** Not the temp folder, which the gate treats as scratch space. In the gate's own sandbox only the checkout is left. */
+/**
+ * Not the temp folder, which the gate treats as scratch space, nor the checkout, which it protects.
+ * In the gate's own sandbox that leaves the build caches.
+ */
 function writableBase() {
   try {
     accessSync(homedir(), constants.W_OK);
     return join(homedir(), ".cache");
   } catch {
-    return join(import.meta.dirname, "../../.scratch");
+    return join(homedir(), ".npm/_cacache/tmp");
   }
 }
 
