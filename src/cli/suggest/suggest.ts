@@ -87,7 +87,7 @@ function propose(calls: Iterable<PastCall>, options: Options): Result {
   return { data: { verdicts, removed, rules }, lines };
 }
 
-/** An allow has many findings. The one that matters is about what used to be stopped. */
+/** An allow has many findings. The one that matters is about what the other policy stops. */
 function causeOf(before: Verdict, after: Verdict): Finding | undefined {
   if (after.action !== "allow") return decidingFinding(after);
   const about = ({ surface, effect }: Finding) => `${surface} ${describeEffect(effect)}`;
