@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import type { Row, Usage } from "../src/intent/commands/row.ts";
 import { BUILTIN_ROWS } from "../src/intent/commands/rows/builtins.ts";
-import { ROWS } from "../src/intent/commands/rows/index.ts";
+import { ROWS, rowOf } from "../src/intent/commands/rows/index.ts";
 import type { Run } from "../src/intent/effects.ts";
 import { shellIntent } from "../src/intent/shell/shell.ts";
 import { memoryHost, NOTHING_DECLARED } from "../test/support/effects.ts";
@@ -35,10 +35,14 @@ function runsOf(command: string): { runs: Run[]; known: boolean } {
   return { runs: effects.filter((effect) => effect.kind === "run"), known };
 }
 
+const isShell = (name: string) => rowOf(name) === rowOf("bash");
+
 function startingKind(words: string): Kind | undefined {
   for (const form of HANDING) {
     const { runs } = runsOf(`${words} ${form.replace("%", PAYLOAD)}`);
     const inner = runs.find(({ program }) => program === PAYLOAD);
+    // A shell's script is a file that it reads, even where it may come from PATH.
+    if (inner?.passive && isShell(words)) continue;
     if (inner?.passive) return "Runners";
     if (inner) return runs[0]?.passive ? "Wrappers" : "Commands that start others";
   }

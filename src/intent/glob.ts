@@ -39,7 +39,8 @@ export function expandGlob(
 /** The matcher does not read a very long pattern, a named character or a broken class as the shell does. */
 function hasOddBracket(segment: string): boolean {
   if (segment.length > 256) return /[?[]/.test(segment);
-  return segment.includes("[") && /\[[^\]]*\[[=.:]/.test(segment.replace(/\[:\w+:\]|\[([=.]).\1\]/g, ""));
+  if (!segment.includes("[")) return false;
+  return /\[[^\]]*(\[[=.:]|\0[^\]]*$)/.test(segment.replace(/\[:\w+:\]|\[([=.]).\1\]/g, "\0"));
 }
 
 function descendants(folders: string[], inside: (folder: string) => string[], slash: string): string[] {

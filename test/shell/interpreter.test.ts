@@ -117,6 +117,7 @@ table("braces and globs", {
   "shopt -s extglob\ncat !(a)": [PATH],
   "cat .en*$$": [PATH],
   "cat .[[=e=]]nv .[[.e.]]nv": ["read .env"],
+  "cat .[[=e=]nv": ["unknown path"],
   'cat .["!"e]nv': ["read .env"],
   [`cat .[${"e".repeat(300)}]nv`]: [PATH],
 });

@@ -60,6 +60,8 @@ function shell({ program, operands: words }: Args, does: Does): void {
   if (isFile) does.read(first);
   // `-n` only checks the syntax.
   if (letters.includes("n") && plain) return;
+  // Bash looks on PATH for a script that is not in the folder.
+  if (isFile && /^\w[\w.-]*$/.test(first) && !does.kind(first)) does.start(operands, { passive: true });
   if (isFile) runFile(first, rest, does);
   else runInline(program, letters, operands, does);
 }
@@ -97,7 +99,7 @@ export const SHELL_ROWS: Row[] = [
       "bash -euo pipefail -c 'cat \"$1\"' _ a": ["read a", "run cat a"],
       "echo 'cat a' | sh": ["read a", "run cat a", "run echo cat a"],
       "cat a | sh": ["read a", "run cat a", "unknown command"],
-      "bash a": ["read a", "risk code"],
+      "bash ./a": ["read a", "risk code"],
       "bash -n a": ["read a"],
       "bash --rcfile a -ic ls": ["list .", "run ls", "unknown command"],
       "echo 'cat a' | dash -sc ls": ["list .", "read a", "run cat a", "run echo cat a", "run ls"],
