@@ -7,7 +7,7 @@ import { allows } from "./allows.ts";
 import { rulesAbout } from "./command-pattern.ts";
 import type { Context } from "./context.ts";
 import { isScratch } from "./outside.ts";
-import { restricts } from "./restricts.ts";
+import { matchesText, restricts } from "./restricts.ts";
 import { defaultOf, fallbackOf, isCatchAll, strictestOf, surfaceOf } from "./rules.ts";
 import type { Finding, Rule } from "./types.ts";
 
@@ -26,14 +26,17 @@ export function judgeRun(run: Run, context: Context): Finding | undefined {
 /** The last rule that names a command, and the strictest of the later ones that its unknown parts could match. */
 function rulesFor(run: Run, otherwise: Rule, context: Context): { named?: Rule; doubt?: Rule } {
   let doubt: Rule | undefined;
-  const named = rulesAbout(surfaceOf(context.policy, "bash"), run.program).find((rule) => {
+  const rules = rulesAbout(surfaceOf(context.policy, "bash"), run.program);
+  const named = rules.find((rule) => {
     const loosens = rule.action === "allow" || (rule.action === "auto" && otherwise.action === "deny");
     if (loosens) return allows(rule.pattern, run, context);
     const match = restricts(rule.pattern, run, context);
     if (match === "maybe") doubt = strictestOf([doubt, rule]);
     return match === "yes";
   });
-  return { named, doubt };
+  // An ask that matches only by meaning does not soften a deny that matches as written.
+  const written = named?.action === "ask" ? rules.find(({ pattern }) => matchesText(pattern, run, context)) : undefined;
+  return { named: written?.action === "deny" ? written : named, doubt };
 }
 
 const inDoubt = (run: Run, rule: Rule): Finding => ({

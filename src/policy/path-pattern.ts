@@ -74,12 +74,15 @@ export function lastPathRule({ specific }: Surface, path: FilePath, place: "real
   const patternOf = patternsOn(context.host);
   const linked = path.real !== path.absolute;
   const written = context.host.flavour.key(path.written);
-  return specific.find((rule) => {
+  function matches(rule: Rule, source = rule.pattern): boolean {
+    const pattern = patternOf(source);
     const restricts = rule.action !== "allow";
-    return readingsOf(rule).some((source) => {
-      const pattern = patternOf(source);
-      if (restricts && path[place] === path.absolute && pattern.written?.(written)) return true;
-      return matchesPath(pattern, path[place], context, restricts || linked);
-    });
-  });
+    if (restricts && path[place] === path.absolute && pattern.written?.(written)) return true;
+    return matchesPath(pattern, path[place], context, restricts || linked);
+  }
+  const last = specific.find((rule) => readingsOf(rule).some((source) => matches(rule, source)));
+  if (!last || last.action === "deny" || readingsOf(last).length === 1) return last;
+  // A wider reading does not soften a deny that matches as written.
+  const plain = specific.find((rule) => matches(rule));
+  return plain?.action === "deny" ? plain : last;
 }

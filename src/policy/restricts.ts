@@ -21,6 +21,13 @@ export function restricts(source: string, run: Run, context: Context): Match {
   return mayMatch(source, stage, run, context) ? "maybe" : "no";
 }
 
+/** Whether the pattern matches the command's text, with no appeal to its meaning. */
+export function matchesText(source: string, run: Run, context: Context): boolean {
+  const { stages, typed } = commandPattern(context.host, source);
+  if (typed?.(typedWithoutProse(run, context))) return true;
+  return stages.length === 1 && stages.every(({ text }) => textsOf(run).some(text));
+}
+
 function mayMatch(source: string, stage: Stage, run: Run, context: Context): boolean {
   if (!run.adrift && run.words.every(isKnown)) return false;
   if (source[0] !== "*") return means(stage, run, context, true);
