@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { DEVELOPMENT_ROWS } from "../../src/intent/commands/rows/development.ts";
 import { effectsOf, FILES, memoryHost } from "../support/effects.ts";
+import { actionOf } from "../support/verdicts.ts";
 
 const hostWith = (files) => memoryHost({ ...FILES, ...files });
 const risksOf = (command, host) => effectsOf(command, { host }).filter((line) => line.startsWith("risk "));
@@ -54,4 +55,40 @@ test.each([
     expect(risksOf(command, host)).toEqual(risks);
   }
   expect(risksOf("git config user.name && git remote", host)).toEqual([]);
+});
+
+test.each([
+  ["npm install", "npm install left-pad", "ask"],
+  ["npm install", "npm i --frobnicate left-pad", "ask"],
+  ["npm install", "cd src && npm i --legacy-peer-deps", "allow"],
+  ["npm install --cache cache", "npm install left-pad", "ask"],
+  ["npm install a", "npm install --save-dev b", "allow"],
+  ["npm ci", "npm install left-pad", "ask"],
+  ["pnpm install --frozen-lockfile", "pnpm i left-pad", "ask"],
+  ["yarn", "yarn add left-pad", "ask"],
+  ["bun install", "bun install left-pad", "ask"],
+  ["bun update", "bun update left-pad", "ask"],
+  ["deno install", "deno install npm:left-pad", "ask"],
+  ["pip install -r notes.txt", "pip install -r notes.txt requests", "ask"],
+  ["pip install -r notes.txt", "pip install -r https://example.com/a.txt", "ask"],
+  ["pip install -r notes.txt", "pip3 install -e '.[dev]'", "allow"],
+  ["pip install -e .", "pip install --editable=git+https://example.com/a", "ask"],
+  ["python3 -m pip install -r notes.txt", "python3 -m pip install requests", "ask"],
+  ["python3 -m pip install -r notes.txt", "python3 -m pip install .", "allow"],
+  ["python3 -m uv pip list", "python3 -m uv pip install requests", "ask"],
+  ["uv pip install -r notes.txt", "uv pip install requests", "ask"],
+  ["uv run pip install .", "uv run pip install requests", "ask"],
+  ["uv sync", "uv add requests", "ask"],
+  ["uv tool install .", "uv tool install ruff", "ask"],
+  ["pipenv install", "pipenv install requests", "ask"],
+  ["conda install -y --file notes.txt", "conda install -y numpy", "ask"],
+  ["bundle install", "bundle add rake", "ask"],
+  ["composer install", "composer require a/b", "ask"],
+  ["cargo install --path .", "cargo install --git=https://example.com/a", "ask"],
+  ["go get ./...", "go get example.com/a", "ask"],
+  ["go install ./cmd/a", "go install example.com/a@latest", "ask"],
+  ["mise install", "mise install node@24", "ask"],
+])("after approving %s, %s: %s", (approved, command, expected) => {
+  const actionAfter = (call) => actionOf(call, { "*": "auto" }, { granted: [approved] });
+  expect([actionAfter(approved), actionAfter(command)]).toEqual(["allow", expected]);
 });

@@ -1,6 +1,7 @@
 // Tools that set up an environment and run a command in it.
 
 import type { Args, Does, Row } from "../row.ts";
+import { installsTools } from "./installers.ts";
 import {
   changesSystem,
   configures,
@@ -56,7 +57,7 @@ export const ENVIRONMENTS: Row[] = [
           values: { shell: "-c|--command" },
           effects: (args, does) => startThrough(args, does, args.operands.slice(args.beforeDashes ?? Infinity)),
         }),
-        "install|i": installsGlobally(),
+        "install|i": installsTools,
         "use|u": installsGlobally(),
         "upgrade|up": installsGlobally(),
         ...each("uninstall prune implode self-update", changesSystem()),
@@ -136,7 +137,8 @@ export const ENVIRONMENTS: Row[] = [
     ...runsCode({
       subcommands: {
         ...each("exec run", runner({ values: { text: "--using --node" } })),
-        ...each("install uninstall global", installsGlobally()),
+        install: installsTools,
+        ...each("uninstall global", installsGlobally()),
       },
     }),
     examples: { "pyenv exec pytest": ["risk code", "sees pytest"] },

@@ -1,6 +1,8 @@
 // Interpreters. A grant is for one script or module, or for all code that is written in the command.
 
+import { lookups, parseOptions } from "../options.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
+import { grantInstall, installsEither, PIP_INSTALL } from "./installers.ts";
 import { each, installs, publishes, releases, runsCode, runsInlineCode, runsTask } from "./tooling.ts";
 
 /** All inline forms share one grant, named after the usual option. */
@@ -84,10 +86,21 @@ export function runsModule(does: Does, [module = "", ...rest]: readonly string[]
   if (isManager || TOOL_MODULE.test(module)) does.start([module, ...rest], { passive: true });
   else for (const word of rest) does.as("guess", word);
   const [subcommand = ""] = rest;
-  if (isManager) does.grant(/^(?!run$|tool$)[a-z]+$/.test(subcommand) ? ["-m", module, subcommand] : "exact");
+  if (isManager) grantManager(does, module, rest);
   else if (module === "coverage" && subcommand === "run") grantMeasured(does, ["-m", module, "run"], rest.slice(1));
   else if (/^(cProfile|profile|trace|runpy)$/.test(module)) grantMeasured(does, ["-m", module], rest);
   else does.grant(["-m", module]);
+}
+
+/** The grant keeps the subcommand, as it does for the program itself. */
+function grantManager(does: Does, module: string, words: readonly string[]): void {
+  const command = words.slice(0, /^(pip|tool)$/.test(words[0] ?? "") ? 2 : 1);
+  const own = ["-m", module, ...command];
+  const verb = command.at(-1) ?? "";
+  if (/^(install|download|wheel|update)$/.test(verb)) {
+    const { options, operands, unknownOption } = parseOptions(words.slice(command.length), PIP_INSTALL);
+    grantInstall({ operands, unclear: unknownOption, ...lookups(options) }, does, own);
+  } else does.grant(/^(?!run$)[a-z]+$/.test(verb) ? own : "exact");
 }
 
 /** A profiler runs any script or module, so the grant names it. After an option, a word may be that option's value. */
@@ -261,7 +274,7 @@ export const INTERPRETERS: Row[] = [
       repl: runsInlineCode({ values: { text: "--eval" } }),
       task: runsTask({ values: { folder: "--cwd" } }),
       test: runsCode({ values: { text: "--filter" } }),
-      "install|i": installs({ riskyWith: { system: "-g|--global" } }),
+      "install|i": installsEither({ riskyWith: { system: "-g|--global" } }),
       ...each("fmt lint check info doc bench compile coverage", runsCode()),
       add: installs(),
       publish: releases,

@@ -1,6 +1,7 @@
 // JavaScript's package managers, runners and everyday tools.
 
 import type { Args, Does, Row, Usage } from "../row.ts";
+import { installsEither } from "./installers.ts";
 import { runsInline } from "./interpreters.ts";
 import {
   configures,
@@ -63,6 +64,12 @@ const run: Usage = {
 /** Asking about global packages changes nothing. */
 const asks = runsCode({ flags: GLOBAL });
 
+const install = installsEither({
+  flags: `-D|--save-dev -E|--save-exact --save --no-save -f|--force --legacy-peer-deps --ignore-scripts --no-audit --no-fund
+    --frozen-lockfile`,
+  implies: { "--location": "-g" },
+});
+
 /** What npm, pnpm, yarn and bun have in common. */
 const COMMON: Record<string, Usage> = {
   "run|run-script": run,
@@ -112,9 +119,8 @@ export const JAVASCRIPT: Row[] = [
       values: { folder: "-C|--prefix", text: "-w|--workspace --registry --loglevel --tag --omit --include --location" },
       riskyWith: { system: `${GLOBAL} --location` },
       subcommands: {
-        "install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall": installs({
-          implies: { "--location": "-g" },
-        }),
+        "install|i|add|in|ins|inst|insta|instal|isnt|isnta|isntal|isntall": install,
+        "install-test|it": install,
         "ci|clean-install|ic|install-clean": installs(),
         "exec|x": npx,
       },
@@ -125,6 +131,8 @@ export const JAVASCRIPT: Row[] = [
       "npm -w web run build": ["risk code", "grant npm run build *"],
       "npm run deploy:prod": ["risk code", "risk publishes"],
       "npm i -D x": ["risk code", "risk network", "grant npm install *"],
+      "npm install --omit dev": ["risk code", "risk network", "grant npm install '(declared packages)' *"],
+      "npm install --cache x": ["risk code", "risk network", "grant npm install --cache x"],
       "npm install -g x": ["risk code", "risk network", "risk system"],
       "npm ls -g": ["risk code"],
       "npm config get registry": ["risk code"],
@@ -142,7 +150,7 @@ export const JAVASCRIPT: Row[] = [
       runsUnlisted: true,
       flags: "-r|--recursive -w|--workspace-root -s|--silent -D -P -E --parallel --stream --if-present",
       values: { folder: "-C|--dir", text: "-F|--filter --filter-prod --reporter --registry --workspace-concurrency" },
-      subcommands: { "install|i": installs(), add: installs(), exec: pnpx, dlx: pnpx, deploy, env: installsGlobally() },
+      subcommands: { "install|i": install, add: installs(), exec: pnpx, dlx: pnpx, deploy, env: installsGlobally() },
     }),
     examples: {
       "pnpm --filter ../web test": ["risk code", "grant pnpm test *"],
@@ -199,7 +207,9 @@ export const JAVASCRIPT: Row[] = [
           operands: "guess",
           effects: (args, does) => (args.operands[0] === "-" ? runsInline(does, "-") : run.effects?.(args, does)),
         },
-        "install|i": installs(),
+        "install|i": install,
+        // It adds a package that is not yet a dependency.
+        "update|up|upgrade|udpate": install,
         "add|a": installs(),
         x: npx,
         exec: runsCode({ operands: "shell", grantOperands: 1 }),

@@ -1,6 +1,7 @@
 // The package managers and frameworks of Ruby, PHP, Elixir and Dart, and the system's own.
 
 import type { Row } from "../row.ts";
+import { installsTools } from "./installers.ts";
 import { runsInline, runsScript } from "./interpreters.ts";
 import {
   changesSystem,
@@ -38,7 +39,7 @@ export const PACKAGES: Row[] = [
     names: "gem",
     ...runsCode({
       subcommands: {
-        "install|i": installsGlobally(),
+        "install|i": installsTools,
         update: installsGlobally(),
         uninstall: changesSystem(),
         ...each("push owner", publishes()),

@@ -1,6 +1,7 @@
 // Python's package managers, runners and everyday tools.
 
 import type { Args, Does, Row, Usage } from "../row.ts";
+import { installsEither, installsTools, PIP_INSTALL, SYSTEM_WIDE } from "./installers.ts";
 import { runsInline, runsModule, runsScript } from "./interpreters.ts";
 import {
   changesSystem,
@@ -20,20 +21,9 @@ import {
   withPatterns,
 } from "./tooling.ts";
 
-const SYSTEM_WIDE = { system: "--user --system --break-system-packages" };
-
-const install = installs({
-  flags: "-U -q -v",
-  values: {
-    read: "-r|--requirement|--requirements -c|--constraint",
-    write: "-t|--target -d|--dest",
-    text: "-i|--index-url --extra-index-url -p|--python",
-  },
-  riskyWith: SYSTEM_WIDE,
-});
-
 const PIP: Record<string, Usage> = {
-  ...each("install download wheel sync compile", install),
+  ...each("install download wheel", PIP_INSTALL),
+  ...each("sync compile", { ...PIP_INSTALL, effects: undefined }),
   uninstall: runsCode({ riskyWith: SYSTEM_WIDE }),
   ...each("list show freeze check", runsCode()),
   config: settings,
@@ -72,7 +62,8 @@ const uvRunner = runner({
 
 const PROJECT_MANAGER: Record<string, Usage> = {
   run: runner(),
-  ...each("install add sync lock update", installs()),
+  ...each("install update", installsEither()),
+  ...each("add sync lock", installs()),
   publish: releases,
   self: group(installsGlobally()),
   env: group(),
@@ -89,7 +80,12 @@ export const PYTHON: Row[] = [
       subcommands: PIP,
     }),
     examples: {
-      "pip install -r notes.txt": ["risk code", "risk network", "read notes.txt", "grant pip install *"],
+      "pip install -r notes.txt": [
+        "risk code",
+        "risk network",
+        "read notes.txt",
+        "grant pip install '(declared packages)' *",
+      ],
       "pip uninstall --break-system-packages x": ["risk code", "risk system"],
       "pip install --user x": ["risk code", "risk network", "risk system"],
     },
@@ -111,7 +107,7 @@ export const PYTHON: Row[] = [
           risks: ["code"],
           subcommands: {
             run: uvRunner,
-            install: installsGlobally(),
+            install: installsTools,
             upgrade: installsGlobally(),
             uninstall: changesSystem(),
           },
@@ -172,7 +168,8 @@ export const PYTHON: Row[] = [
     ...runsCode({
       subcommands: {
         run: runner({ flags: "--no-cache -q -v", values: { text: "--spec --python --pip-args --index-url" } }),
-        ...each("install inject upgrade upgrade-all reinstall", installsGlobally()),
+        install: installsTools,
+        ...each("inject upgrade upgrade-all reinstall", installsGlobally()),
         ...each("uninstall ensurepath", changesSystem()),
       },
     }),
@@ -189,7 +186,12 @@ export const PYTHON: Row[] = [
           flags: "--no-capture-output --live-stream -v",
           values: { text: "-n|--name", list: "-p|--prefix", folder: "--cwd" },
         }),
-        ...each("install create update upgrade", installsGlobally()),
+        ...each("install create", {
+          ...installsTools,
+          flags: "-y -q",
+          values: { text: "-n|--name -c|--channel", read: "-f|--file" },
+        }),
+        ...each("update upgrade", installsGlobally()),
         "remove|uninstall": changesSystem(),
         env: {
           risks: ["code"],

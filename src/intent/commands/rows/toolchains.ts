@@ -2,6 +2,7 @@
 
 import type { Row, Usage } from "../row.ts";
 import { migrates } from "./databases.ts";
+import { installsEither, installsTools } from "./installers.ts";
 import {
   changesSystem,
   configures,
@@ -51,7 +52,11 @@ const CARGO: Record<string, Usage> = {
   sqlx: migrates,
   ...each("clippy fmt fix tree metadata clean", cargoBuild),
   ...each("add update fetch vendor search", installs()),
-  ...each("install binstall", installsGlobally()),
+  ...each("install binstall", {
+    ...installsTools,
+    flags: "--locked -f|--force",
+    values: { text: "--git", read: "--path" },
+  }),
   uninstall: changesSystem(),
   publish: releases,
   owner: publishes(),
@@ -127,8 +132,8 @@ export const TOOLCHAINS: Row[] = [
       subcommands: {
         ...each("build test vet list generate fmt fix", goBuild),
         run: { ...goBuild, stopAtOperand: true, grantOperands: 1 },
-        get: installs(),
-        install: installsGlobally({ values: GO_VALUES }),
+        get: installsEither({ flags: "-u -t -v" }),
+        install: { ...installsTools, flags: "-v", values: GO_VALUES },
         mod: group(installs({ values: { text: "-replace" } })),
         ...each("work tool", group()),
         doc: runsCode({ operands: "text" }),
