@@ -179,7 +179,7 @@ const expanded = (file: string) =>
 
 export const ARCHIVE_ROWS: Row[] = [
   {
-    names: "tar gtar bsdtar",
+    names: "tar gtar gnutar bsdtar",
     raw: true,
     effects: tar,
     examples: {

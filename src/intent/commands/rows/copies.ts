@@ -24,7 +24,7 @@ function transfersOf(args: Args, does: Does): Transfer[] {
   }
   return sources.flatMap((source) => {
     // BSD copies what is in `folder/`, and `ln -n` replaces a link to a folder.
-    const maybeOnto = args.program === "cp" ? source.endsWith("/") : args.program === "ln" && args.has("-n");
+    const maybeOnto = args.program === "cp" ? source.endsWith("/") : args.program.endsWith("ln") && args.has("-n");
     const onto = maybeOnto || (!isFolder && does.kind(source) === "folder");
     return [{ source, target: into(source) }, ...(onto ? [{ source, target: destination }] : [])];
   });
@@ -146,7 +146,7 @@ export const COPY_ROWS: Row[] = [
     },
   },
   {
-    names: "ln link",
+    names: "ln link gln",
     flags: `-s|--symbolic -f|--force -n|-h|--no-dereference -i|--interactive -r|--relative -v|--verbose -L -P -b --backup?
       -T|--no-target-directory`,
     values: { text: "-t|--target-directory -S|--suffix" },
@@ -163,7 +163,7 @@ export const COPY_ROWS: Row[] = [
     },
   },
   {
-    names: "install",
+    names: "install ginstall",
     flags:
       "-c -C|--compare -d|--directory -D -p|--preserve-timestamps -s|--strip -T|--no-target-directory -v|--verbose",
     values: { text: "-t|--target-directory -m|--mode -o|--owner -g|--group", program: "--strip-program" },

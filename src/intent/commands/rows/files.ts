@@ -78,19 +78,19 @@ export const FILE_ROWS: Row[] = [
     examples: { "trash a": ["write a"], "trash src": ["risk removes", "write src/{app.js,sub/deep.ts}"] },
   },
   {
-    names: "unlink",
+    names: "unlink gunlink",
     removes: true,
     operands: "write",
     examples: { "unlink a": ["write a"], "unlink -- -a": ["write -a"] },
   },
   {
-    names: "rmdir",
+    names: "rmdir grmdir",
     flags: "-p|--parents -v|--verbose --ignore-fail-on-non-empty",
     operands: "write",
     examples: { "rmdir docs": ["write docs"], "rmdir -p c/d": ["write c/d"] },
   },
   {
-    names: "shred",
+    names: "shred gshred",
     flags: "-f|--force -u --remove? -v|--verbose -x|--exact -z|--zero",
     values: { text: "-n|--iterations -s|--size", read: "--random-source" },
     removes: true,
@@ -98,7 +98,7 @@ export const FILE_ROWS: Row[] = [
     examples: { "shred -u a": ["write a"], "shred --random-source=b a": ["read b", "write a"] },
   },
   {
-    names: "truncate",
+    names: "truncate gtruncate",
     flags: "-c|--no-create -o|--io-blocks",
     values: { text: "-s|--size", list: "-r|--reference" },
     removes: true,
@@ -135,7 +135,7 @@ export const FILE_ROWS: Row[] = [
     },
   },
   {
-    names: "chmod chown chgrp",
+    names: "chmod chown chgrp gchmod gchown gchgrp",
     flags: "-R|--recursive -c|--changes -f|--silent|--quiet -v|--verbose -h -H -L -P -r -w -x -X -s -t",
     values: { list: "--reference" },
     effects: changeAttributes,
@@ -146,7 +146,7 @@ export const FILE_ROWS: Row[] = [
     },
   },
   {
-    names: "dd",
+    names: "dd gdd",
     effects: dd,
     examples: { "dd if=a of=b bs=1k": ["read a", "write b"], 'dd "$(cat a)"': ["read a", "run cat a", "unknown path"] },
   },

@@ -53,25 +53,6 @@ function aws(args: Args, does: Does): void {
   else for (const word of rest.filter((each) => does.kind(each))) does.as("guess", word);
 }
 
-const SHORT_KINDS = new Map(
-  "po:pod ns:namespace no:node svc:service deploy:deployment sts:statefulset ds:daemonset rs:replicaset cm:configmap cj:cronjob sa:serviceaccount pv:persistentvolume pvc:persistentvolumeclaim crd:customresourcedefinition"
-    .split(" ")
-    .map((pair) => pair.split(":") as [string, string]),
-);
-
-/** `pods/web`, `po web` and `svc,pod web` all name a pod. */
-function namesResource([verb = "", resource = ""]: readonly string[], does: Does): void {
-  const [, kinds, name] = /^([\w.,-]+)(?:\/(.+))?$/.exec(resource) ?? [];
-  if (!kinds || !/^(get|describe|delete|edit|patch|scale|label|annotate|create)$/.test(verb)) return;
-  const singular = kinds.split(",").map((given) => {
-    const [kind = ""] = given.toLowerCase().split(".");
-    return SHORT_KINDS.get(kind) ?? kind.replace(/s$/, "");
-  });
-  const short = [...SHORT_KINDS].filter(([, kind]) => singular.includes(kind)).map(([letters]) => letters);
-  const names = [...singular, ...singular.map((kind) => `${kind}s`), ...short];
-  does.alias(resource, name ? names.flatMap((kind) => [kind, `${kind}/${name}`]) : names);
-}
-
 function kubectl(args: Args, does: Does): void {
   const [verb = "", ...rest] = args.operands;
   const command = args.operands.join(" ");
@@ -79,7 +60,6 @@ function kubectl(args: Args, does: Does): void {
   byVerb(does, args.operands, verbAt, verbAt + 1);
   if (/^config (?!view|get-|current-)/.test(command)) does.risk("configures");
   if (/^get( .*)?[ ,]secrets?\b|^create token\b/i.test(command)) does.risk("secret");
-  namesResource(args.operands, does);
   if (verb === "cp") for (const word of rest.filter((each) => !each.includes(":"))) does.as("guess", word);
   // For `logs`, `-f` means to follow.
   if (verb !== "logs")

@@ -46,7 +46,7 @@ export const USER_ROWS: Row[] = [
     },
   },
   {
-    names: "chroot",
+    names: "chroot gchroot",
     values: { text: "--userspec --groups -u -g -G" },
     risks: ["privileged"],
     stopAtOperand: true,

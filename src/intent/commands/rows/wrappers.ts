@@ -48,7 +48,7 @@ function env(args: Args, does: Does): void {
 
 export const WRAPPER_ROWS: Row[] = [
   {
-    names: "env",
+    names: "env genv",
     flags: "-i|--ignore-environment -0|--null -v|--debug",
     values: { text: "-u|--unset -C|--chdir -S|--split-string" },
     stopAtOperand: true,
@@ -81,7 +81,7 @@ export const WRAPPER_ROWS: Row[] = [
     },
   },
   {
-    names: "nice",
+    names: "nice gnice",
     flags: "-NUM",
     values: { text: "-n|--adjustment" },
     ...STARTS_OPERANDS,
@@ -114,7 +114,7 @@ export const WRAPPER_ROWS: Row[] = [
     },
   },
   {
-    names: "nohup busybox toybox unbuffer chronic",
+    names: "nohup gnohup busybox toybox unbuffer chronic",
     ...STARTS_OPERANDS,
     examples: {
       "nohup cat a": ["read a", "run cat a"],
