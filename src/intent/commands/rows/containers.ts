@@ -1,6 +1,7 @@
 // Docker, Podman and Compose.
 
 import type { Args, Does, Row, Usage } from "../row.ts";
+import { withHelp } from "./help.ts";
 import { changesSystem, configures, each, publishes, runsCode, showsSecret, usesNetwork } from "./tooling.ts";
 
 /** A source without a slash or a dot names a volume, not a path. */
@@ -106,23 +107,30 @@ const OBJECT: Record<string, Usage> = { ...SHARED, inspect, create: run, "rm|rem
 export const CONTAINERS: Row[] = [
   {
     names: "docker podman nerdctl",
-    flags: "-D|--debug --tls --tlsverify",
-    values: { text: "-H|--host -c|--context -l|--log-level", read: "--config" },
-    riskyWith: { code: "--config" },
-    harmlessAlone: "-v|--version",
-    subcommands: {
-      ...OBJECT,
-      container: { subcommands: OBJECT, optional: true },
-      ...each("image volume network system buildx builder", { subcommands: OBJECT }),
-      compose: COMPOSE,
-      rmi: removes,
-      ...each("login logout context", configures()),
-      secret: showsSecret(),
-      ...each("stack service swarm manifest", { ...publishes(), grantOperands: 1 }),
-      ...each("save export", usesNetwork({ values: { write: "-o|--output" }, operands: "text" })),
-      load: changesSystem({ values: { read: "-i|--input" } }),
-    },
+    ...withHelp({
+      flags: "-D|--debug --tls --tlsverify",
+      values: { text: "-H|--host -c|--context -l|--log-level", read: "--config" },
+      // Even its help asks the daemon what it supports.
+      riskyWith: { code: "--config", network: "-H -c" },
+      harmlessAlone: "-v|--version --help",
+      subcommands: {
+        ...OBJECT,
+        container: { subcommands: OBJECT, optional: true },
+        ...each("image volume network system buildx builder", { subcommands: OBJECT }),
+        compose: COMPOSE,
+        rmi: removes,
+        ...each("login logout context", configures()),
+        secret: showsSecret(),
+        ...each("stack service swarm manifest", { ...publishes(), grantOperands: 1 }),
+        ...each("save export", usesNetwork({ values: { write: "-o|--output" }, operands: "text" })),
+        load: changesSystem({ values: { read: "-i|--input" } }),
+      },
+    }),
     examples: {
+      "docker compose up --help": [],
+      "docker -H tcp://example.com run --help": ["risk network"],
+      "docker run alpine --help": ["risk code"],
+      "docker system prune --help=false": ["risk code"],
       "docker ps -a": ["risk network", "grant docker ps *"],
       "docker run --rm -v ~/.ssh:/keys:ro -v data:/data alpine cat /etc/hosts": [
         "risk code",
@@ -144,7 +152,7 @@ export const CONTAINERS: Row[] = [
   },
   {
     names: "docker-compose podman-compose",
-    ...COMPOSE,
+    ...withHelp(COMPOSE),
     examples: {
       "docker-compose up -d": ["risk code", "risk network", "grant docker-compose up *"],
       "docker-compose config": ["risk code", "risk secret"],

@@ -2,18 +2,28 @@
 
 import { isKnown } from "../../effects.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
+import { asksForHelp, withHelp } from "./help.ts";
 import { byVerb } from "./services.ts";
 import { configures, each, readNamed, showsSecret, usesNetwork } from "./tooling.ts";
 
 const VALUES = {
-  text: `-R|--repo -q|--jq --json --template -L|--limit --state -A|--author --assignee -l|--label -B|--base -H|--head
-    --reviewer --milestone --branch --workflow --job --pattern --hostname`,
-  prose: "-t|--title -b|--body -S|--search --notes --subject --description --message --comment? --desc",
+  text: `-R|--repo -q|--jq --json -L|--limit --state -A|--author --assignee -l|--label -B|--base -H|--head --reviewer
+    --milestone --branch --workflow --job --pattern --hostname --status --commit --event --interval --name --ref --env
+    --add-label --remove-label --add-reviewer --add-assignee --reason --target`,
+  prose: "-t|--title -b|--body -S|--search -n|--notes --subject --description --message --comment? --desc",
   read: "-F|--body-file --notes-file --env-file",
   write: "-D|--dir -O|--output",
+  // A format to some verbs, and a file to others.
+  guess: "--template",
 };
 
-const asksForHelp = (args: Args): boolean => args.options.length === 1 && args.has("--help") && !args.unclear;
+const FLAGS = `--help -c -d -w -s -m -r -y --yes --web --draft --fill --comments --name-only --patch --watch --required --log
+  --log-failed --failed --exit-status --squash --merge --rebase --auto --delete-branch --approve --generate-notes --all
+  --public --private --clobber --force --admin`;
+
+/** Any other may be an alias of the user's. */
+const VERBS =
+  /^(list|ls|view|status|diff|checks|watch|create|new|edit|delete|close|reopen|comment|merge|review|ready|checkout|clone|fork|sync|rename|archive|run|rerun|cancel|enable|disable|download|upload|set|get|add|update-branch)$/;
 
 /** The filter language can print the environment. */
 function filters(args: Args, does: Does): void {
@@ -25,20 +35,20 @@ const LOOKING = ["view", "list", "diff", "checks", "status", "watch"];
 
 /** A family such as `gh pr`, whose first operand is the verb. */
 const family = (more?: (args: Args, does: Does) => void): Usage => ({
-  risks: ["network"],
-  harmlessAlone: "--help",
-  flags: "-d -w -s -m -r -y",
+  flags: FLAGS,
   values: VALUES,
-
   noAbbreviations: true,
   effects(args, does) {
-    if (asksForHelp(args)) return;
+    const [verb = ""] = args.operands;
+    if (asksForHelp(args) && VERBS.test(verb)) return;
     byVerb(does, args.operands, 0, 1);
-    if (LOOKING.includes(args.operands[0] ?? "")) does.grant([LOOKING.join("|")]);
+    readNamed(does, args.values("-F"), /^[^=]*=@(.+)/s);
+    if (/^(create|new)$/.test(verb)) does.alias(verb, ["create", "new"]);
+    if (LOOKING.includes(verb)) does.grant([LOOKING.join("|")]);
     filters(args, does);
     if (args.has("--clobber", "--force", "--admin")) does.risk("overwrites");
     // Checking out runs git's hooks.
-    if (/^(checkout|co|clone)$/.test(args.operands[0] ?? "")) does.risk("code");
+    if (/^(checkout|co|clone)$/.test(verb)) does.risk("code");
     more?.(args, does);
   },
 });
@@ -71,39 +81,47 @@ function api(args: Args, does: Does): void {
 export const FORGES: Row[] = [
   {
     names: "gh glab",
-    values: { text: "-R|--repo" },
-    harmlessAlone: "--version --help",
-    subcommands: {
-      ...each(
-        "pr mr issue run ci workflow label project cache secret variable ruleset org codespace attestation",
-        family(),
-      ),
-      repo: family(({ operands: [verb, , target] }, does) => verb === "clone" && target && does.write(target)),
-      release: uploads(2),
-      ...each("gist snippet ssh-key gpg-key", uploads(1)),
-      ...each("search status browse", usesNetwork({ values: VALUES, operands: "prose", effects: filters })),
-      api: {
-        flags: "--help -i|--include --paginate --slurp --silent --verbose",
-        values: {
-          text: "-X|--method -H|--header -F|--field -q|--jq -t|--template -p|--preview --cache --hostname",
-          prose: "-f|--raw-field",
-          read: "--input",
+    ...withHelp({
+      values: { text: "-R|--repo" },
+      harmlessAlone: "--version --help",
+      subcommands: {
+        ...each(
+          "pr mr issue run ci workflow label project cache secret variable ruleset org codespace attestation",
+          family(),
+        ),
+        repo: family(({ operands: [verb, , target] }, does) => verb === "clone" && target && does.write(target)),
+        release: uploads(2),
+        ...each("gist snippet ssh-key gpg-key", uploads(1)),
+        ...each("search status browse", usesNetwork({ values: VALUES, operands: "prose", effects: filters })),
+        api: {
+          flags: "--help -i|--include --paginate --slurp --silent --verbose",
+          values: {
+            text: "-X|--method -H|--header -F|--field -q|--jq -t|--template -p|--preview --cache --hostname",
+            prose: "-f|--raw-field",
+            read: "--input",
+          },
+          noAbbreviations: true,
+          effects: api,
         },
-        noAbbreviations: true,
-        effects: api,
-      },
-      auth: {
-        subcommands: {
-          status: usesNetwork({ flags: "-a", riskyWith: { secret: "-t|--show-token" } }),
-          ...each("token git-credential", showsSecret()),
-          ...each("login logout refresh switch setup-git", configures()),
+        auth: {
+          subcommands: {
+            status: usesNetwork({ flags: "-a", riskyWith: { secret: "-t|--show-token" } }),
+            ...each("token git-credential", showsSecret()),
+            ...each("login logout refresh switch setup-git", configures()),
+          },
         },
+        config: { subcommands: { get: showsSecret(), set: configures() } },
+        alias: configures({ grantOperands: 1, operands: "text" }),
+        "extension|ext|extensions": { risks: ["code", "network", "system"], grantOperands: 1 },
       },
-      config: { subcommands: { get: showsSecret(), set: configures() } },
-      alias: configures({ grantOperands: 1, operands: "text" }),
-      "extension|ext|extensions": { risks: ["code", "network", "system"], grantOperands: 1 },
-    },
+    }),
     examples: {
+      "gh pr create --help": [],
+      "gh auth login --help": [],
+      "gh pr land --help": ["risk network", "risk publishes"],
+      "gh api user --help=false": ["risk code", "risk network"],
+      "gh secret set -f .env": ["risk network", "risk publishes", "risk unclear", "read .env?", "write .env?"],
+      "gh workflow run ci -F a=@.env": ["risk network", "risk publishes", "read a=@.env", "read .env"],
       "gh pr view 4 --json title": ["risk network", "grant gh pr 'view|list|diff|checks|status|watch' *"],
       "gh run watch 4": ["risk network", "grant gh run 'view|list|diff|checks|status|watch' *"],
       "gh pr merge 4 --admin": ["risk network", "risk publishes", "risk overwrites", "grant gh pr merge 4 --admin"],

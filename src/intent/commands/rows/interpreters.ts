@@ -2,6 +2,7 @@
 
 import { lookups, parseOptions } from "../options.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
+import { withHelp } from "./help.ts";
 import { grantInstall, installsEither, PIP_INSTALL } from "./installers.ts";
 import { each, installs, publishes, releases, runsCode, runsInlineCode, runsTask } from "./tooling.ts";
 
@@ -263,24 +264,28 @@ export const INTERPRETERS: Row[] = [
   },
   {
     names: "deno",
-    // Alone, it runs its input.
-    effects: (args, does) => args.subcommands.length === 0 && does.risk("inline"),
-    flags: "-A -q",
-    harmlessAlone: "-V|-v|--version",
-    subcommands: {
-      run: denoRun,
-      serve: denoRun,
-      eval: runsInlineCode({ operands: "text" }),
-      repl: runsInlineCode({ values: { text: "--eval" } }),
-      task: runsTask({ values: { folder: "--cwd" } }),
-      test: runsCode({ values: { text: "--filter" } }),
-      "install|i": installsEither({ riskyWith: { system: "-g|--global" } }),
-      ...each("fmt lint check info doc bench compile coverage", runsCode()),
-      add: installs(),
-      publish: releases,
-      deploy: publishes(),
-    },
+    ...withHelp({
+      // Alone, it runs its input.
+      effects: (args, does) => args.subcommands.length === 0 && does.risk("inline"),
+      flags: "-A -q",
+      harmlessAlone: "-V|-v|--version --help",
+      subcommands: {
+        run: denoRun,
+        serve: denoRun,
+        eval: runsInlineCode({ operands: "text" }),
+        repl: runsInlineCode({ values: { text: "--eval" } }),
+        task: runsTask({ values: { folder: "--cwd" } }),
+        test: runsCode({ values: { text: "--filter" } }),
+        "install|i": installsEither({ riskyWith: { system: "-g|--global" } }),
+        ...each("fmt lint check info doc bench compile coverage", runsCode()),
+        add: installs(),
+        publish: releases,
+        // It is a script that is fetched first, even for its help.
+        deploy: publishes({ harmlessAlone: "" }),
+      },
+    }),
     examples: {
+      "deno test --help": [],
       deno: ["risk inline"],
       "deno run -A a.ts": ["risk code", "read a.ts", "grant deno run a.ts *"],
       "deno task dev": ["risk code", "grant deno task dev *"],

@@ -1,6 +1,7 @@
 // Python's package managers, runners and everyday tools.
 
 import type { Args, Does, Row, Usage } from "../row.ts";
+import { withHelp } from "./help.ts";
 import { installsEither, installsTools, PIP_INSTALL, SYSTEM_WIDE } from "./installers.ts";
 import { runsInline, runsModule, runsScript } from "./interpreters.ts";
 import {
@@ -92,7 +93,8 @@ export const PYTHON: Row[] = [
   },
   {
     names: "uv",
-    ...runsCode({
+    ...withHelp({
+      ...runsCode(),
       flags: UV_FLAGS,
       values: UV_VALUES,
       sharedOptions: true,
@@ -125,6 +127,7 @@ export const PYTHON: Row[] = [
     }),
     examples: {
       "uv --version": [],
+      "uv pip install --help": [],
       "uv run --with x pytest -k /a": ["risk code", "risk network", "sees pytest -k /a", "grant uv run pytest *"],
       "uv run python -c 1": ["risk code", "risk inline", "sees python -c 1", "grant uv run python -c *"],
       "uv run a.py": ["risk code", "read a.py", "grant uv run a.py *"],

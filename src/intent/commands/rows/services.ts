@@ -1,6 +1,7 @@
 // Clients of remote services. Their commands are too many to list, so the verb tells what one does.
 
 import type { Args, Does, Row, Usage } from "../row.ts";
+import { asksForHelp } from "./help.ts";
 import {
   configures,
   deletesRemotely,
@@ -53,17 +54,30 @@ function aws(args: Args, does: Does): void {
   else for (const word of rest.filter((each) => does.kind(each))) does.as("guess", word);
 }
 
+/** Any other may be a plugin. */
+const KUBERNETES_VERBS =
+  /^(|get|describe|logs|exec|apply|create|delete|edit|patch|scale|rollout|set|run|cp|top|wait|label|annotate|drain|config|port-forward|install|upgrade|uninstall|rollback|template|lint|list|status|repo)$/;
+const onlyHelps = (args: Args) => asksForHelp(args) && KUBERNETES_VERBS.test(args.operands[0] ?? "");
+
+function kubectlFiles(args: Args, does: Does): void {
+  const [verb, source = ":", target = ":"] = args.operands;
+  if (verb === "cp" && !source.includes(":")) does.read(source, {});
+  if (verb === "cp" && !target.includes(":")) does.write(target);
+  // For `logs`, `-f` means to follow.
+  if (verb !== "logs") readNamed(does, args.values("-f"), /^(?!https?:)(.*)/s);
+  readNamed(does, args.values("-o"), /-file=(.*)/s);
+  for (const file of args.values("--from-file")) does.read(file.replace(/^[\w.-]+=/, ""), { maxDepth: 1 });
+}
+
 function kubectl(args: Args, does: Does): void {
-  const [verb = "", ...rest] = args.operands;
+  if (onlyHelps(args)) return;
+  const [verb = ""] = args.operands;
   const command = args.operands.join(" ");
   const verbAt = /^(config|rollout|auth)$/.test(verb) ? 1 : 0;
   byVerb(does, args.operands, verbAt, verbAt + 1);
   if (/^config (?!view|get-|current-)/.test(command)) does.risk("configures");
   if (/^get( .*)?[ ,]secrets?\b|^create token\b/i.test(command)) does.risk("secret");
-  if (verb === "cp") for (const word of rest.filter((each) => !each.includes(":"))) does.as("guess", word);
-  // For `logs`, `-f` means to follow.
-  if (verb !== "logs")
-    readNamed(does, [...args.values("-f"), ...args.values("--from-file")], /^(?!https?:)(?:[\w.-]+=)?(.*)/s);
+  kubectlFiles(args, does);
 }
 
 const TERRAFORM_VALUES = { read: "-var-file", write: "-out", text: "-var -target -replace" };
@@ -138,16 +152,22 @@ export const SERVICES: Row[] = [
   },
   {
     names: "kubectl oc",
-    ...usesNetwork({
-      flags: "-A -i -t -w -R",
-      values: {
-        text: "-n|--namespace --context --cluster --user -s|--server -o|--output -l|--selector -c|--container -f|--filename --from-file --as",
-        read: "--kubeconfig -k|--kustomize --from-env-file --patch-file",
-      },
-      riskyWith: { secret: "--raw --flatten", overwrites: "--prune --force" },
-      effects: kubectl,
-    }),
+    flags: `-h|--help -A|--all-namespaces -i -t -w|--watch -R -p|--previous --all --follow --wait --no-headers --show-labels
+        --timestamps --ignore-not-found --dry-run?`,
+    values: {
+      text: `-n|--namespace --context --cluster --user -s|--server -o|--output -l|--selector -c|--container -f|--filename
+          --from-file --from-literal --as --tail --since --sort-by --field-selector --timeout --for --replicas --type`,
+      read: "--kubeconfig -k|--kustomize --from-env-file --patch-file",
+    },
+    riskyWith: { secret: "--raw --flatten", overwrites: "--prune --force" },
+    noAbbreviations: true,
+    effects: kubectl,
     examples: {
+      "kubectl rollout restart --help": [],
+      "kubectl plugin-of-mine --help": ["risk network", "risk publishes"],
+      "kubectl cp src web:/app": ["risk network", "risk publishes", "read src/{app.js,sub/deep.ts}"],
+      "kubectl create cm a --from-file=src": ["risk network", "risk publishes", "read src/{app.js}"],
+      "kubectl get po -o go-template-file=.env": ["risk network", "read .env"],
       "kubectl -n web get pods": ["risk network", "grant kubectl get *"],
       "kubectl get secrets": ["risk network", "risk secret"],
       "kubectl logs -f web": ["risk network"],
@@ -157,19 +177,21 @@ export const SERVICES: Row[] = [
   },
   {
     names: "helm",
-    ...usesNetwork({
-      values: {
-        text: "-n|--namespace --kube-context --set --set-string --version -o",
-        read: "-f|--values --kubeconfig",
-        program: "--post-renderer",
-      },
-      operands: "guess",
-      effects(args, does) {
-        byVerb(does, args.operands, 0, /^(repo|dep|dependency|plugin|registry)$/.test(args.operands[0] ?? "") ? 2 : 1);
-        if (args.operands[0] === "get") does.risk("secret");
-      },
-    }),
+    flags: "-h|--help -A|--all-namespaces -i|--install --create-namespace --atomic --debug --wait? --dry-run?",
+    noAbbreviations: true,
+    values: {
+      text: "-n|--namespace --kube-context --set --set-string --version --timeout -o",
+      read: "-f|--values --kubeconfig",
+      program: "--post-renderer",
+    },
+    operands: "guess",
+    effects(args, does) {
+      if (onlyHelps(args)) return;
+      byVerb(does, args.operands, 0, /^(repo|dep|dependency|plugin|registry)$/.test(args.operands[0] ?? "") ? 2 : 1);
+      if (args.operands[0] === "get") does.risk("secret");
+    },
     examples: {
+      "helm upgrade -h": [],
       "helm list": ["risk network"],
       "helm upgrade web chart -f ci.yml": ["risk network", "risk publishes", "read ci.yml", "grant helm upgrade *"],
     },

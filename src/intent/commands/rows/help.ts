@@ -1,0 +1,28 @@
+// `--help` after a subcommand, for tools that print it before they look at the project.
+
+import { remembered } from "../../memo.ts";
+import type { Args, Usage } from "../row.ts";
+
+const atEveryLevel = remembered(
+  (usage: Usage): Usage => ({
+    harmlessAlone: "--help",
+    ...usage,
+    subcommands:
+      usage.subcommands &&
+      Object.fromEntries(Object.entries(usage.subcommands).map(([names, inner]) => [names, atEveryLevel(inner)])),
+  }),
+);
+
+/** Each listed subcommand only prints its help for `--help`. One that is not listed may be a plugin. */
+export const withHelp = (usage: Usage): Usage => ({
+  ...atEveryLevel(usage),
+  effects(args, does) {
+    // `--help=false` asks for no help, and the command runs.
+    if (does.words.some((word) => word.startsWith("--help="))) does.risk("code");
+    usage.effects?.(args, does);
+  },
+});
+
+/** For a usage whose verb is an operand. It must list `--help` as a flag and add its risks itself. */
+export const asksForHelp = ({ options, unclear, has, values }: Args): boolean =>
+  options.length === 1 && has("--help") && values("--help").length === 0 && !unclear;
