@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { PROGRAMS_FILE, programsPage } from "../../scripts/programs.ts";
 import { ROWS } from "../../src/intent/commands/rows/index.ts";
-import { effectsOf } from "../support/effects.ts";
+import { effectsOf, memoryHost } from "../support/effects.ts";
 
 describe.each(ROWS.map((row) => [row.names, row]))("%s", (names, { examples }) => {
   test("has examples", () => expect(Object.keys(examples)).not.toEqual([]));
@@ -20,4 +20,9 @@ test("no program has two rows", () => {
 
 test("docs/programs.md is what `node scripts/programs.ts` writes", () => {
   expect(readFileSync(PROGRAMS_FILE, "utf8")).toBe(programsPage());
+});
+
+test.each(["zcat dump", "gzip -dc dump", "zgrep a dump", "unzip -p dump"])("%s finds the packed file", (command) => {
+  const host = memoryHost({ "/project/dump.gz": "", "/project/dump.zip": "" });
+  expect(effectsOf(command, { host })).toContain(command.startsWith("unzip") ? "read dump.zip" : "read dump.gz");
 });

@@ -1,10 +1,11 @@
 // Archivers and compressors.
 
 import { isKnown, type Sweep, UNKNOWN } from "../../effects.ts";
-import { tableOf } from "../options.ts";
+import { lookups, parseOptions, tableOf } from "../options.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { excluding } from "./globs.ts";
-import { ordinary, readListed, withoutStdin } from "./streams.ts";
+import { onMacos } from "./macos.ts";
+import { ordinary, readCompleted, readListed, withoutStdin } from "./streams.ts";
 
 function unpackInto(folder: string, does: Does): void {
   does.risk("unpacks");
@@ -33,6 +34,8 @@ const TAR: Usage = {
     program: "--rsh-command --rmt-command",
   },
 };
+
+const BSDTAR: Usage = { ...TAR, stopAtOperand: true };
 
 /** `tar cfz out.tgz src` is `tar -c -f out.tgz -z src`. */
 function withDashes([first = "", ...rest]: readonly string[]): string[] {
@@ -73,6 +76,18 @@ function tar(outer: Args, does: Does): void {
   for (const archive of withoutStdin(args.values("-f"))) openArchive(archive, writes, args, does);
   if (writes || args.has("-d") || args.unclear) packTar(args, words, does);
   if (args.has("-x") && !args.has("-O")) unpackTar(args, does);
+  if (args.program === "bsdtar" || (args.program === "tar" && onMacos(does))) bsdtar(args, words, writes, does);
+}
+
+/** Its options end at the first name, but for `-C`. */
+function bsdtar(args: Args, words: readonly string[], writes: boolean, does: Does): void {
+  const { options, operands: rest } = parseOptions(words, BSDTAR);
+  if (args.has("-x") && args.has("-O") && !lookups(options).has("-O")) unpackTar(args, does);
+  if (!writes) return;
+  const names = rest.filter((word, at) => word[0] !== "-" && rest[at - 1] !== "-C");
+  if (names.length > args.operands.length) packTar({ ...args, operands: names }, words, does);
+  // `-I` names a list, and so may the archive that `@` copies from.
+  if (args.has("-I") || names.some((name) => name[0] === "@")) does.unknown("path", "tar takes file names from a list");
 }
 
 function openArchive(archive: string, writes: boolean, args: Args, does: Does): void {
@@ -124,6 +139,7 @@ function unzip({ program, operands: words }: Args, does: Does): void {
   const options = words.slice(0, first).join("");
   const looks = program === "zipinfo" || (/^(-[ltvpczZqa1]+)+$/.test(options) && /[ltvpczZ]/.test(options));
   does.read(archive);
+  readCompleted([archive], does, [".zip", ".ZIP"]);
   if (/[*?[]/.test(archive)) does.unknown("path", "unzip expands patterns itself");
   if (!looks) unpackInto([attached, words[folderAt + 1]].find(Boolean) ?? ".", does);
 }
@@ -157,6 +173,7 @@ function compress(args: Args, does: Does): void {
   const files = withoutStdin(args.operands);
   const sweep = args.has("-r") ? {} : undefined;
   for (const file of files) does.read(file, sweep);
+  readCompleted(files, does);
   if (args.has("-c", "-t", "-l")) return;
   for (const file of files) {
     if (!args.has("-k")) does.write(file, { sweep });
@@ -185,6 +202,10 @@ export const ARCHIVE_ROWS: Row[] = [
     examples: {
       "tar czf c.tgz --exclude=sub src": ["read src/{app.js}", "write c.tgz"],
       "tar -cf c.tar -C src .": ["read src/{app.js,sub/deep.ts}", "write c.tar"],
+      "bsdtar -cf c.tar a --exclude .env": ["read a", "read .env", "write c.tar"],
+      "bsdtar -cf c.tar @a": ["read a", "read @a", "write c.tar", "unknown path"],
+      "bsdtar -cf c.tar -I ls": ["run ls", "list .", "write c.tar", "unknown path"],
+      "bsdtar -xf a b -O": ["read a", "risk unpacks", "write ."],
       "tar -tf a": ["read a"],
       "tar -xf a -C docs": ["read a", "risk unpacks", "write docs"],
       "tar -xOf a --to-command='rm b'": ["read a", "run rm b", "write b"],

@@ -1,6 +1,7 @@
 // awk. A program can read files, write them, run commands and print the environment.
 
 import type { Args, Does, Row } from "../row.ts";
+import { onMacos } from "./macos.ts";
 import { applyUse, endOfRegex, type ScriptUse, scanner } from "./scripts.ts";
 import { isReadable, withoutStdin } from "./streams.ts";
 
@@ -104,9 +105,25 @@ function applyProgram(program: string, args: Args, does: Does): void {
   for (const use of uses ?? []) applyUse(use, "awk", does);
 }
 
+/** The awk of macOS passes over a word of options that it does not know, and takes the next for its program. */
+function bsdProgram(words: readonly string[]): string | undefined {
+  let at = 1;
+  while (/^-(?!-$)./s.test(words[at] ?? "")) at += /^-[Fvf]$/.test(words[at] ?? "") ? 2 : 1;
+  return words[words[at] === "--" ? at + 1 : at];
+}
+
 function awk(args: Args, does: Does): void {
   const inline = !args.has("-e", "-f");
-  applyProgram((inline ? args.operands.slice(0, 1) : args.values("-e")).join("\n"), args, does);
+  const parts = inline ? args.operands.slice(0, 1) : args.values("-e");
+  applyProgram(parts.join("\n"), args, does);
+  const other = bsdProgram(does.words) ?? "inplace";
+  if (
+    other !== "inplace" &&
+    other !== parts[0] &&
+    args.program !== "gawk" &&
+    (args.program === "nawk" || onMacos(does))
+  )
+    does.unknown("command", "which word awk takes for its program cannot be told");
   // gawk looks for `inplace` in the working folder first.
   if (args.has("-i") && ["inplace", "inplace.awk"].some(does.kind)) does.risk("code");
   for (const file of withoutStdin(args.operands.slice(inline ? 1 : 0))) {
@@ -126,6 +143,7 @@ export const AWK_ROW: Row = {
     "awk -F / '$1 > 5 { print $2 }' n=1 a": ["read a"],
     "awk '{ print > \"b\" }' a": ["read a", "write b"],
     "awk 'BEGIN { system(\"rm b\") }'": ["risk removes", "run rm b", "write b"],
+    "nawk --assign n=1 1 a": ["read a", "unknown command"],
     "awk '{ system($0) }' a": ["read a", "unknown command"],
     "awk 'BEGIN { for (k in ENVIRON) print ENVIRON[k] }'": ["risk secret"],
   },

@@ -4,6 +4,7 @@ import { isKnown, NAMES, type Sweep } from "../../effects.ts";
 import { contains, locate, realPath } from "../../paths.ts";
 import { sweepFiles } from "../../sweep.ts";
 import type { Args, Does, Row } from "../row.ts";
+import { alsoBsd, onMacos } from "./macos.ts";
 import { lastName } from "./streams.ts";
 
 /** Past this many links in a copied folder, all of it counts as one. */
@@ -59,8 +60,8 @@ export function carry(transfer: Transfer, sweep: Sweep | undefined, keepsLinks: 
 }
 
 function backUp(args: Args, targets: readonly Transfer[], does: Does): void {
-  if (!args.has("-b", "--backup", "-S")) return;
-  for (const { target } of targets) does.write(target + (args.values("-S").at(-1) ?? "~"));
+  if (!args.has("-b", "--backup", "--suffix")) return;
+  for (const { target } of targets) does.write(target + (args.values("--suffix").at(-1) ?? "~"));
 }
 
 /** `absolute`: the source is named from the working folder, as for a hard link, and not from the link's. */
@@ -71,10 +72,14 @@ function linkAll(transfers: readonly Transfer[], absolute: boolean, does: Does):
   }
 }
 
+/** To BSD `-r` is `-R -L`. */
+const followsLinks = (args: Args, does: Does): boolean =>
+  args.has("-L") || (args.program === "cp" && does.words.some((word) => /^-[a-zA-Z]*r/.test(word)) && onMacos(does));
+
 function copy(args: Args, does: Does): void {
   const transfers = transfersOf(args, does);
   const recursive = args.has("-r", "-a") || args.unclear;
-  const sweep = recursive ? (args.has("-L") ? { followLinks: true } : {}) : undefined;
+  const sweep = recursive ? (followsLinks(args, does) ? { followLinks: true } : {}) : undefined;
   backUp(args, transfers, does);
   if (args.has("-l", "-s")) linkAll(transfers, args.has("-l"), does);
   else {
@@ -102,18 +107,28 @@ function move(args: Args, does: Does): void {
 }
 
 export const COPY_ROWS: Row[] = [
-  {
+  alsoBsd({
     names: "cp gcp",
     flags: `-r|-R|--recursive -a|--archive -b --backup? -c -d -f|--force -i|--interactive -H -l|--link -L|--dereference
       -n|--no-clobber -P|--no-dereference -p --preserve? --parents --reflink? --remove-destination -s|--symbolic-link
       -T|--no-target-directory -u --update? -v|--verbose -x|--one-file-system -X`,
-    values: { text: "-t|--target-directory -S|--suffix --no-preserve --sparse" },
+    // `-S` is left out: it takes no value on macOS.
+    values: { text: "-t|--target-directory --suffix --no-preserve --sparse" },
     implies: { "-a": "-r -d -p" },
     effects: copy,
     examples: {
       "cp a b": ["read a", "write b"],
       "cp -t docs a b": ["read a", "read b", "write docs/a", "write docs/b"],
       "cp -r src build": ["read src/{app.js,sub/deep.ts}", "write build/src/{app.js,sub/deep.ts}"],
+      "cp -S a b docs": [
+        "read a",
+        "read b",
+        "risk unclear",
+        "write docs/a",
+        "write docs/b",
+        "read docs?",
+        "write docs?",
+      ],
       "cp -l a c": ["read a", "write a", "write c"],
       "cp -r docs c && cat c/shortcut": [
         "read c/shortcut",
@@ -124,8 +139,8 @@ export const COPY_ROWS: Row[] = [
         "write c/{guide.md,shortcut}",
       ],
     },
-  },
-  {
+  }),
+  alsoBsd({
     names: "mv gmv",
     flags: `-b --backup? -f|--force -i|--interactive -n|--no-clobber -T|--no-target-directory -u --update? -v|--verbose`,
     values: { text: "-t|--target-directory -S|--suffix" },
@@ -144,8 +159,8 @@ export const COPY_ROWS: Row[] = [
         "write src/{app.js,sub/deep.ts}",
       ],
     },
-  },
-  {
+  }),
+  alsoBsd({
     names: "ln link gln",
     flags: `-s|--symbolic -f|--force -n|-h|--no-dereference -i|--interactive -r|--relative -v|--verbose -L -P -b --backup?
       -T|--no-target-directory`,
@@ -161,23 +176,26 @@ export const COPY_ROWS: Row[] = [
       "ln a docs": ["read a", "write a", "write docs/a"],
       "ln -s src/sub": ["read src/sub/{deep.ts}", "write src/sub/{deep.ts}", "write sub"],
     },
-  },
-  {
-    names: "install ginstall",
-    flags:
-      "-c -C|--compare -d|--directory -D -p|--preserve-timestamps -s|--strip -T|--no-target-directory -v|--verbose",
-    values: { text: "-t|--target-directory -m|--mode -o|--owner -g|--group", program: "--strip-program" },
-    effects(args, does) {
-      if (args.has("-d")) for (const folder of args.operands) does.write(folder, { makes: "folder" });
-      for (const transfer of args.has("-d") ? [] : transfersOf(args, does)) {
-        does.read(transfer.source);
-        land(transfer, undefined, does);
-      }
+  }),
+  alsoBsd(
+    {
+      names: "install ginstall",
+      flags:
+        "-c -C|--compare -d|--directory -D -p|--preserve-timestamps -s|--strip -T|--no-target-directory -v|--verbose",
+      values: { text: "-t|--target-directory -m|--mode -o|--owner -g|--group", program: "--strip-program" },
+      effects(args, does) {
+        if (args.has("-d")) for (const folder of args.operands) does.write(folder, { makes: "folder" });
+        for (const transfer of args.has("-d") ? [] : transfersOf(args, does)) {
+          does.read(transfer.source);
+          land(transfer, undefined, does);
+        }
+      },
+      examples: {
+        "install -m 755 a docs": ["read a", "write docs/a"],
+        "install -d c d": ["write c", "write d"],
+        "install --strip a b": ["read a", "write b"],
+      },
     },
-    examples: {
-      "install -m 755 a docs": ["read a", "write docs/a"],
-      "install -d c d": ["write c", "write d"],
-      "install --strip a b": ["read a", "write b"],
-    },
-  },
+    "-D -T",
+  ),
 ];

@@ -4,6 +4,7 @@ import { isKnown, PLAIN, UNKNOWN } from "../../effects.ts";
 import { patchedFiles } from "../../tools/patch.ts";
 import type { Args, Does, Row } from "../row.ts";
 import { applyDiffs } from "./diffs.ts";
+import { alsoBsd } from "./macos.ts";
 import { isNames, isReadable } from "./streams.ts";
 
 function remove(args: Args, does: Does, recursive: boolean): void {
@@ -33,7 +34,9 @@ const tempFolder = (args: Args, does: Does): string =>
   args.values("-p").at(-1) || args.values("--tmpdir").at(-1) || does.host.temp[0]?.absolute || UNKNOWN;
 
 function mktemp(args: Args, does: Does): void {
-  const [template = "tmp"] = args.operands;
+  const [template = "tmp", ...more] = args.operands;
+  // BSD takes any number of templates.
+  for (const other of more) does.write(other.replace(/X+$/, PLAIN));
   // Where the template has no run of X, BSD adds one.
   const pattern = template.includes("XXX") ? template : `${template}.XXX`;
   const name = pattern.replace(/X{3,}/g, PLAIN) + args.values("--suffix").join("");
@@ -97,15 +100,15 @@ export const FILE_ROWS: Row[] = [
     operands: "write",
     examples: { "shred -u a": ["write a"], "shred --random-source=b a": ["read b", "write a"] },
   },
-  {
+  alsoBsd({
     names: "truncate gtruncate",
     flags: "-c|--no-create -o|--io-blocks",
     values: { text: "-s|--size", list: "-r|--reference" },
     removes: true,
     operands: "write",
     examples: { "truncate -s 0 a": ["write a"], "truncate -r b a": ["list b", "write a"] },
-  },
-  {
+  }),
+  alsoBsd({
     names: "mkdir",
     flags: "-p|--parents -v|--verbose",
     values: { text: "-m|--mode" },
@@ -116,14 +119,14 @@ export const FILE_ROWS: Row[] = [
       "mkdir -p c/d": ["write c/d"],
       "mkdir -m 700 c && cp a c": ["read a", "run cp a c", "write c", "write c/a"],
     },
-  },
-  {
+  }),
+  alsoBsd({
     names: "touch mkfifo",
     flags: "-a -c|--no-create -f -h|--no-dereference -m",
     values: { text: "-d|--date -t --time", list: "-r|--reference" },
     operands: "write",
     examples: { "touch c d": ["write c", "write d"], "touch -r a c": ["list a", "write c"] },
-  },
+  }),
   {
     names: "mktemp",
     flags: "-d|--directory -u|--dry-run -q|--quiet -t --tmpdir?",
@@ -131,10 +134,11 @@ export const FILE_ROWS: Row[] = [
     effects: mktemp,
     examples: {
       'cat "$(mktemp)"': ["read /tmp/tmp.…", "run cat /tmp/tmp.…", "write /tmp/tmp.…"],
+      "mktemp c.XXX /outside/d": ["write c.…", "write /outside/d"],
       "mktemp -d docs/c.XXXX": ["write docs/c.…"],
     },
   },
-  {
+  alsoBsd({
     names: "chmod chown chgrp gchmod gchown gchgrp",
     flags: "-R|--recursive -c|--changes -f|--silent|--quiet -v|--verbose -h -H -L -P -r -w -x -X -s -t",
     values: { list: "--reference" },
@@ -144,7 +148,7 @@ export const FILE_ROWS: Row[] = [
       "chmod -x a": ["write a"],
       "chown -R me src": ["write src/{app.js,sub/deep.ts}"],
     },
-  },
+  }),
   {
     names: "dd gdd",
     effects: dd,

@@ -84,13 +84,14 @@ export const INSPECT_ROWS: Row[] = [
   },
   {
     names: "eza exa lsd",
+    // `-L` takes no value in lsd.
     flags: `-1|--oneline -a|--all -A -l|--long -G|--grid -R|--recurse -T|--tree -F -d -D|--only-dirs -f|--only-files
       -r|--reverse -h|--header -g -b -B -i -m -S --git --git-ignore --icons? --color? --group-directories-first
-      --no-user --no-time --no-permissions --no-filesize`,
-    values: { text: "-L|--level --depth -I|--ignore-glob -s|--sort --time-style" },
+      --no-user --no-time --no-permissions --no-filesize -L?`,
+    values: { text: "--level --depth -I|--ignore-glob -s|--sort --time-style" },
     noAbbreviations: true,
     effects: listOperands,
-    examples: { "eza -T -L 2 src": ["list src"], "eza -la": ["list ."] },
+    examples: { "eza -T -L2 src": ["list src"], "lsd -L src": ["list src"], "eza -la": ["list ."] },
   },
   {
     names: "tree",

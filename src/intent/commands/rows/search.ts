@@ -3,7 +3,7 @@
 import { isKnown, type NameTest, type Option, PLAIN, type Sweep } from "../../effects.ts";
 import type { Args, Does, Row } from "../row.ts";
 import { allOf, anyOf, EVERY, filtered, isPortable, MAX_FILTERS, NONE, not, surely } from "./globs.ts";
-import { passNames, withoutStdin } from "./streams.ts";
+import { passNames, readCompleted, withoutStdin } from "./streams.ts";
 
 type Filter = { takes: boolean; test: NameTest };
 
@@ -72,6 +72,7 @@ function grep(args: Args, does: Does): void {
   const paths = withoutStdin(recursive && mayLackFiles(args, files, "--context") ? [...files, "."] : files);
   const sweep = recursive || args.unclear ? grepSweep(args) : undefined;
   for (const path of paths) does.read(path, sweep && { ...sweep, search: "--exclude={}" });
+  if (args.program === "zgrep") readCompleted(paths, does);
   printMatches(args, paths, sweep, does);
 }
 

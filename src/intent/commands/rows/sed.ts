@@ -1,6 +1,7 @@
 // sed. A script can read files, write them and run commands.
 
-import type { Args, Does, Row } from "../row.ts";
+import type { Args, Does, Row, Usage } from "../row.ts";
+import { bsdArgs } from "./macos.ts";
 import { applyUse, endOfRegex, type ScriptUse, scanner } from "./scripts.ts";
 import { isReadable } from "./streams.ts";
 
@@ -105,14 +106,36 @@ function rewrite(files: readonly string[], suffix: string, does: Does): void {
   else if (suffix) for (const file of files.filter(isReadable)) does.write(file + suffix, { option: "-i" });
 }
 
+const BSD: Usage = { flags: "-E -r -H -a -l -n -u", values: { text: "-e -f -i|-I" }, stopAtOperand: true };
+
+function scriptAndFiles(args: Args, operands: string[]): [script: string, files: string[]] {
+  if (args.has("-e", "-f")) return [args.values("-e").join("\n"), operands];
+  return [operands[0] ?? "", operands.slice(1)];
+}
+
+/** A script that cannot be read is one that was meant for GNU, and BSD stops at it. */
+function bsdSed(args: Args, does: Does): void {
+  const [script, files] = scriptAndFiles(args, args.operands);
+  const uses = readSed(script);
+  if (!uses) return;
+  for (const use of uses) if (use.role !== "shell") applyUse(use, "sed", does);
+  for (const file of files) does.read(file);
+  const suffix = args.values("-i").at(-1);
+  if (suffix === undefined) return;
+  const backups = suffix ? files.filter(isReadable).map((file) => file + suffix) : [];
+  rewrite([...files, ...backups], "", does);
+}
+
 function sed(args: Args, does: Does): void {
   const { suffix, operands } = inPlace(args, does);
-  const inline = !args.has("-e", "-f");
+  const [script, files] = scriptAndFiles(args, operands);
   if (args.has("-f")) does.unknown("command", "sed's script is in a file");
-  applyScript((inline ? operands.slice(0, 1) : args.values("-e")).join("\n"), does);
-  const files = operands.slice(inline ? 1 : 0);
+  applyScript(script, does);
   for (const file of files) does.read(file);
   if (args.has("-i")) rewrite(files, suffix, does);
+  const bsd = bsdArgs(args, does, BSD);
+  if (bsd && (`${scriptAndFiles(bsd, bsd.operands)}` !== `${[script, files]}` || bsd.values("-i").join() !== suffix))
+    bsdSed(bsd, does);
 }
 
 export const SED_ROW: Row = {

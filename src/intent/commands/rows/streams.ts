@@ -24,6 +24,13 @@ export function readListed(args: Args, does: Does, ...options: string[]): void {
   if (args.has(...options)) does.unknown("path", `${args.program} takes file names from a list`);
 }
 
+/** For a name that is missing, gzip and unzip take the file that has their suffix after it. */
+export function readCompleted(names: readonly string[], does: Does, suffixes = [".gz", ".z", ".Z"]): void {
+  for (const name of names.filter((each) => !does.kind(each))) {
+    for (const suffix of suffixes) if (does.kind(name + suffix)) does.read(name + suffix);
+  }
+}
+
 export const lastName = (path: string): string => path.split("/").findLast(Boolean) ?? path;
 
 /** A word that may begin with a dash once it is known. */

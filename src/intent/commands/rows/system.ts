@@ -65,10 +65,15 @@ export const SYSTEM_ROWS: Row[] = [
     examples: { "which -a node": [], "type ./a": [] },
   },
   {
-    names: "expr tput uname id uuidgen numfmt",
+    names: "expr tput uname id numfmt",
     raw: true,
     operands: "text",
     examples: { "expr 4 / 2": [], "uname -a": [] },
+  },
+  {
+    names: "uuidgen",
+    flags: "-r|--random -t|--time",
+    examples: { uuidgen: [], "uuidgen -o ./a": ["read a?", "risk unclear", "write a?"] },
   },
   {
     names: "uptime who",

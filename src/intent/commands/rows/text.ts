@@ -2,7 +2,7 @@
 
 import { PLAIN } from "../../effects.ts";
 import type { Row } from "../row.ts";
-import { inputThenOutput, passNames, readListed, withoutStdin } from "./streams.ts";
+import { inputThenOutput, passNames, readCompleted, readListed, withoutStdin } from "./streams.ts";
 
 export const TEXT_ROWS: Row[] = [
   {
@@ -136,10 +136,11 @@ export const TEXT_ROWS: Row[] = [
   },
   {
     names: "join",
-    flags: "-i|--ignore-case -z|--zero-terminated --check-order --nocheck-order --header",
-    values: { text: "-a -e -j -o -t -v -1 -2" },
+    // On BSD `-a` needs no value.
+    flags: "-i|--ignore-case -z|--zero-terminated --check-order --nocheck-order --header -a?",
+    values: { text: "-e -j -o -t -v -1 -2" },
     operands: "read",
-    examples: { "join a b": ["read a", "read b"], "join -t / -1 2 a b": ["read a", "read b"] },
+    examples: { "join -a a b": ["read a", "read b"], "join -t / -1 2 a b": ["read a", "read b"] },
   },
   {
     names: "comm",
@@ -203,12 +204,13 @@ export const TEXT_ROWS: Row[] = [
     names: "zcat gzcat bzcat xzcat zstdcat lz4cat",
     flags: "-f|--force -q|--quiet",
     operands: "read",
+    effects: ({ operands }, does) => readCompleted(operands, does),
     examples: { "zcat a.gz": ["read a.gz"], "xzcat -f a": ["read a"] },
   },
   {
     names: "less more",
-    // `-p` takes a value only in less.
-    flags: "-E -e -F -f -i -I -M -m -N -n -q -R -r -S -s -X -p? -x?",
+    // `-p` is left out: to the `more` of macOS its value is keys to press.
+    flags: "-E -e -F -f -i -I -M -m -N -n -q -R -r -S -s -X -x?",
     values: { write: "-o|-O|--log-file" },
     effects({ operands }, does) {
       for (const operand of operands) {
@@ -216,7 +218,11 @@ export const TEXT_ROWS: Row[] = [
         else if (!/^\+(\d*[gG]?|F)$/.test(operand)) does.unknown("command", "the pager is given keys to press");
       }
     },
-    examples: { "less -N +G a": ["read a"], "less '+!id' a": ["read a", "unknown command"], "more -p a": ["read a"] },
+    examples: {
+      "less -N +G a": ["read a"],
+      "less '+!id' a": ["read a", "unknown command"],
+      "more -p a": ["read a", "risk unclear"],
+    },
   },
   {
     names: "bat batcat",
