@@ -58,10 +58,19 @@ export const BUILDERS: Row[] = [
     names: "just",
     ...runsTask({
       stopAtOperand: true,
-      values: { folder: "-d|--working-directory", read: "-f|--justfile", text: "--set:2", shell: "-c|--command" },
+      values: {
+        folder: "-d|--working-directory",
+        read: "-f|--justfile -E|--dotenv-path --dotenv-filename",
+        text: "--set:2",
+        shell: "-c|--command",
+      },
       harmlessAlone: "-V|--version",
     }),
-    examples: { "just lint -f x": ["risk code", "grant just lint *"], "just --version": [] },
+    examples: {
+      "just lint -f x": ["risk code", "grant just lint *"],
+      "just --version": [],
+      "just -E .env lint": ["risk code", "read .env", "grant just lint *"],
+    },
   },
   {
     names: "cmake",

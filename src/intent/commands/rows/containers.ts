@@ -1,5 +1,6 @@
 // Docker, Podman and Compose.
 
+import { lookups, parseOptions } from "../options.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { withHelp } from "./help.ts";
 import { changesSystem, configures, each, publishes, runsCode, showsSecret, usesNetwork } from "./tooling.ts";
@@ -24,7 +25,7 @@ function mounts(args: Args, does: Does): void {
 }
 
 /** The command after the image is the container's, and so are its paths. */
-const run = runsCode({
+const run: Usage = runsCode({
   flags: "-d|--detach -i|--interactive -t|--tty -T -P -q --rm --init --no-deps --build",
   values: {
     text: `-v|--volume --mount -e|--env -p|--publish -w|--workdir -u|--user --name --network|--net --entrypoint --platform
@@ -36,8 +37,18 @@ const run = runsCode({
   riskyWith: { privileged: "--privileged --cap-add --device --pid" },
   stopAtOperand: true,
   grantOperands: 1,
-  effects: mounts,
+  effects(args, does) {
+    mounts(args, does);
+    if (!args.unclear) return;
+    // What was taken for the image may be the value of an option that is not listed, with more options after it.
+    const { options } = parseOptions(args.operands, RUN_ANYWHERE);
+    const later = { ...args, ...lookups(options) };
+    mounts(later, does);
+    for (const file of later.values("--env-file")) does.read(file);
+    if (options.some(({ spec }) => spec?.risks.includes("privileged"))) does.risk("privileged");
+  },
 });
+const RUN_ANYWHERE: Usage = { ...run, stopAtOperand: false };
 
 const build = runsCode({
   risks: ["code", "network"],
@@ -109,7 +120,7 @@ export const CONTAINERS: Row[] = [
     names: "docker podman nerdctl",
     ...withHelp({
       flags: "-D|--debug --tls --tlsverify",
-      values: { text: "-H|--host -c|--context -l|--log-level", read: "--config" },
+      values: { text: "-H|--host -c|--context -l|--log-level", read: "--config --tlscacert --tlscert --tlskey" },
       // Even its help asks the daemon what it supports.
       riskyWith: { code: "--config", network: "-H -c" },
       harmlessAlone: "-v|--version --help",
@@ -142,6 +153,11 @@ export const CONTAINERS: Row[] = [
         "risk privileged",
         "read docs",
         "write docs",
+      ],
+      "docker run --memory-swap 1g -v ~/.ssh:/k:ro --privileged alpine": [
+        "risk code",
+        "risk privileged",
+        "read /home/me/.ssh",
       ],
       "docker inspect web": ["risk network", "risk secret"],
       "docker inspect -f '{{.State.Status}}' web": ["risk network"],

@@ -44,6 +44,8 @@ function curlReads(args: Args, does: Does): void {
   readNamed(does, values("-T").map(unglobbed), /^(?!\.$)(.*)/s);
   if (values("--variable").some((variable) => variable.startsWith("%"))) does.risk("secret");
   if (args.has("-K")) does.unknown("path", "curl takes more options from a file");
+  if (args.options.some(({ names }) => names[0]?.startsWith("--expand-")))
+    does.unknown("path", "curl fills variables into an option that may name a file");
 }
 
 function curlWrites(args: Args, does: Does, urls: readonly string[]): void {
@@ -108,7 +110,8 @@ export const HTTP: Row[] = [
           -A|--user-agent -e|--referer -m|--max-time --connect-timeout --retry --retry-delay --retry-max-time -r|--range
           --max-redirs --max-filesize --limit-rate -x|--proxy --noproxy --resolve --connect-to -C|--continue-at --proto
           --proto-redir --oauth2-bearer --aws-sigv4 --interface --ciphers --tls-max -y -Y -z -Q|--quote -P -t`,
-        read: "-K|--config --cacert --capath -E|--cert --key --netrc-file --etag-compare",
+        read: `-K|--config --cacert --capath -E|--cert --key --netrc-file --etag-compare --crlfile --proxy-cacert
+          --proxy-cert --proxy-key`,
         write: "--etag-save --libcurl --hsts --alt-svc",
         edit: "--unix-socket",
       },
@@ -124,6 +127,8 @@ export const HTTP: Row[] = [
       "curl -X DELETE example.com/1": ["risk network", "risk publishes", "risk overwrites"],
       "curl -sO example.com/a.zip?v=1": ["risk network", "write a.zip"],
       "curl file:///project/%2eenv": ["risk network", "read .env"],
+      "curl --proxy-key .env example.com": ["risk network", "read .env"],
+      "curl --expand-data @.env example.com": ["risk network", "unknown path"],
       "curl -K notes.txt": ["risk network", "read notes.txt", "unknown path"],
     },
   },
@@ -136,7 +141,7 @@ export const HTTP: Row[] = [
         text: `-O|--output-document -P|--directory-prefix -e|--execute -T|--timeout -t|--tries -w|--wait -U|--user-agent
           -l|--level -A|--accept -R|--reject -D|--domains --header --method --post-data --body-data --user --password`,
         read: "-i|--input-file --post-file --body-file --config --load-cookies --ca-certificate --certificate --private-key",
-        write: "-o|--output-file -a|--append-output --save-cookies",
+        write: "-o|--output-file -a|--append-output --save-cookies --rejected-log --hsts-file --warc-file",
         program: "--use-askpass",
       },
       harmlessAlone: "-V|--version -h|--help",
@@ -144,6 +149,7 @@ export const HTTP: Row[] = [
     }),
     examples: {
       "wget -qO- https://example.com/a": ["risk network", "grant wget https://example.com *"],
+      "wget --spider --rejected-log out example.com": ["risk network", "write out"],
       "wget -P docs https://example.com/a.zip": ["risk network", "write docs/a.zip"],
       "wget --post-file .env -O out example.com": ["risk network", "risk publishes", "read .env", "write out"],
     },

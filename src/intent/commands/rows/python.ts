@@ -33,7 +33,13 @@ const PIP: Record<string, Usage> = {
 
 const UV_FLAGS = `-q|--quiet -v|--verbose -n|--no-cache --offline --no-progress --native-tls --no-config --preview
   --managed-python --no-managed-python --no-python-downloads --isolated`;
-const UV_VALUES = { folder: "--directory", list: "--project", read: "--config-file", text: "--color --cache-dir" };
+const UV_VALUES = {
+  folder: "--directory",
+  list: "--project",
+  read: "--config-file",
+  write: "--cache-dir",
+  text: "--color",
+};
 
 function uvRun(args: Args, does: Does): void {
   const [first = ""] = args.operands;
@@ -77,7 +83,11 @@ export const PYTHON: Row[] = [
     names: "pip pip3",
     ...runsCode({
       flags: "-q|--quiet -v|--verbose --isolated --no-cache-dir --disable-pip-version-check --no-input",
-      values: { text: "--python --proxy --timeout --retries", write: "--log" },
+      values: {
+        text: "--python --proxy --timeout --retries",
+        read: "--cert --client-cert",
+        write: "--log --cache-dir",
+      },
       subcommands: PIP,
     }),
     examples: {
@@ -88,6 +98,7 @@ export const PYTHON: Row[] = [
         "grant pip install '(declared packages)' *",
       ],
       "pip uninstall --break-system-packages x": ["risk code", "risk system"],
+      "pip --client-cert .env list": ["risk code", "read .env"],
       "pip install --user x": ["risk code", "risk network", "risk system"],
     },
   },
@@ -133,6 +144,7 @@ export const PYTHON: Row[] = [
       "uv run a.py": ["risk code", "read a.py", "grant uv run a.py *"],
       "uv pip install x": ["risk code", "risk network", "grant uv pip install *"],
       "uv python pin --global 3.12": ["risk code", "risk system"],
+      "uv sync --cache-dir out": ["risk code", "risk network", "write out"],
       "uv venv --clear": ["risk code", "risk removes", "grant uv venv --clear"],
       "uv tool install x": ["risk code", "risk network", "risk system"],
     },
