@@ -1,10 +1,13 @@
 // macOS has BSD's programs under the same names, and they take some words for files that GNU's take for options.
 // Either kind may come first on PATH there, so both readings count.
 
+import type { Host } from "../../host.ts";
+import { remembered } from "../../memo.ts";
 import { lookups, parseOptions } from "../options.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 
-export const onMacos = ({ host }: Does): boolean => host.disk.kind("/System/Library") === "folder";
+const isMacos = remembered(({ disk }: Host) => disk.kind("/System/Library") === "folder");
+export const onMacos = ({ host }: Does): boolean => isMacos(host);
 
 /** The arguments as BSD's program reads them, unless this is not macOS or the program would refuse them. */
 export function bsdArgs(args: Args, does: Does, usage: Usage): Args | undefined {
