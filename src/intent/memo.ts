@@ -24,3 +24,12 @@ export function rememberedByText<Value>(make: (text: string) => Value, most = 10
     return value;
   };
 }
+
+/** Gives the last result again for as long as the arguments are the same. */
+export function rememberingLast<Args extends unknown[], Value>(make: (...args: Args) => Value): typeof make {
+  let last: { args: Args; value: Value } | undefined;
+  return (...args) => {
+    if (!last?.args.every((arg, index) => arg === args[index])) last = { args, value: make(...args) };
+    return last.value;
+  };
+}

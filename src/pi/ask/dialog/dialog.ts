@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import type { Theme } from "@earendil-works/pi-coding-agent";
 import type { TUI } from "@earendil-works/pi-tui";
 import type { Answer, Request } from "../../../authority/request.ts";
+import { rememberingLast } from "../../../intent/memo.ts";
 import { clip, visible } from "../../../policy/wording.ts";
 import { offeredGrants, type Prompt, titleOf, UNANSWERED } from "../prompt.ts";
 import { changeOf } from "./change.ts";
@@ -56,6 +57,8 @@ function component(content: Content, { settings, covers }: Prompt, display: Disp
   let state = open(setup, offeredGrants(request), performance.now(), settings.promptTimeoutMs);
   let frame: Frame | undefined;
   let timer: NodeJS.Timeout | undefined;
+  // Pi draws the whole screen again for each step of a spinner.
+  const drawn = rememberingLast(draw);
 
   function update(next: State) {
     if (fieldOf(next) !== fieldOf(state)) field.setValue(initialText(next));
@@ -93,8 +96,10 @@ function component(content: Content, { settings, covers }: Prompt, display: Disp
     render(columns: number) {
       const width = columns - MARGINS;
       const height = Math.min(settings.promptMaxRows, screen.terminal.rows - ROWS_LEFT_TO_PI);
-      frame = frame?.canvas.width === width ? { ...frame, height } : layOut(content, { ...display, width }, height);
-      return draw(state, frame, field.render(width).join(""), performance.now());
+      if (frame?.canvas.width !== width || frame.height !== height)
+        frame = layOut(content, { ...display, width }, height);
+      const secondsLeft = state.deadline && Math.ceil((state.deadline - performance.now()) / 1000);
+      return drawn(state, frame, hasField(state) ? field.render(width).join("") : "", secondsLeft);
     },
     invalidate() {
       frame = undefined;

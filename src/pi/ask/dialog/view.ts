@@ -39,22 +39,23 @@ export const MARGINS = 2;
 const BORDERS = 2;
 
 /** `field` is the text field as drawn. */
-export function draw(state: State, frame: Frame, field: string, now: number): string[] {
+export function draw(state: State, frame: Frame, field: string, secondsLeft: number | undefined): string[] {
   const { canvas, content } = frame;
   const { tui, theme } = canvas;
   const body = state.step.name === "everything" ? pageOf(state, frame) : summary(state, frame, field);
   const title = [
     theme.bold(theme.fg("accent", titleOf(content.request))),
-    state.deadline && theme.fg("warning", `denies in ${Math.ceil((state.deadline - now) / 1000)}s`),
+    secondsLeft !== undefined && theme.fg("warning", `denies in ${secondsLeft}s`),
     visible(clip(content.request.call.tool, 100)),
   ];
   const rows = [border(title, canvas), ...body.map((row) => ` ${row}`), border(hints(state, frame), canvas)];
   // One line that is too wide would crash Pi.
-  return rows.map((row) => tui.truncateToWidth(row, canvas.width + MARGINS, "…"));
+  const columns = canvas.width + MARGINS;
+  return rows.map((row) => (tui.visibleWidth(row) > columns ? tui.truncateToWidth(row, columns, "…") : row));
 }
 
 /** A rule that carries as many of the parts as fit. */
-function border(all: (string | 0 | undefined)[], { tui, theme, width }: Canvas): string {
+function border(all: (string | false)[], { tui, theme, width }: Canvas): string {
   const parts = all.filter(Boolean);
   const text = () => parts.join(theme.fg("dim", " · "));
   while (parts.length > 1 && tui.visibleWidth(text()) > width - 2) parts.pop();
