@@ -32,6 +32,7 @@ function kindOf(entry: Stats | Dirent): EntryKind {
   return entry.isSymbolicLink() ? "link" : "other";
 }
 
+const NO_FOLDER: readonly Entry[] = [];
 const MAX_KEPT_ENTRIES = 400_000;
 const listings = new Map<string, { stats: Stats; entries: Entry[] }>();
 let keptEntries = 0;
@@ -40,7 +41,7 @@ let keptEntries = 0;
 const listing = orNothing((folder) => {
   const stats = statSync(folder, IF_THERE);
   const known = listings.get(folder);
-  if (!stats?.isDirectory()) return [];
+  if (!stats?.isDirectory()) return NO_FOLDER;
   if (known && isSameState(known.stats, stats)) return known.entries;
   const entries = readdirSync(folder, { withFileTypes: true }).map((entry) => ({
     name: entry.name,

@@ -74,34 +74,35 @@ const codePoint = (letter: string) => `\\u{${letter.codePointAt(0)?.toString(16)
 
 /** Taking each chunk at its earliest place is always right, so nothing is tried twice. */
 function matcher(chunks: Chunk[], ignoreCase = false): Matcher {
-  const steps = chunks.map((chunk, index) => stepOver(chunk, index === 0, index === chunks.length - 1, ignoreCase));
+  const last = chunks.length - 1;
+  const steps = chunks.flatMap((chunk, index) =>
+    last > 0 && chunk.text === "" ? [] : stepOver(chunk, index === 0, index === last, ignoreCase),
+  );
   return (text) => {
     let at = 0;
-    for (const step of steps) {
-      at = step(text, at);
-      if (at < 0) return false;
-    }
-    return true;
+    for (let index = 0; at >= 0 && index < steps.length; index++) at = (steps[index] as Step)(text, at);
+    return at >= 0;
   };
 }
 
-/** Gives where the chunk ends when it is next found, or -1. */
-function stepOver({ text: chunk, source }: Chunk, first: boolean, last: boolean, ignoreCase: boolean) {
+/** Gives where a chunk ends when it is next found, or -1. */
+type Step = (text: string, from: number) => number;
+
+function stepOver({ text: chunk, source }: Chunk, first: boolean, last: boolean, ignoreCase: boolean): Step {
   if (source !== undefined) {
     const expression = new RegExp(`${first ? "^" : ""}${source}${last ? "$" : ""}`, ignoreCase ? "gsui" : "gsu");
     const shortest = chunk.includes("[") ? 0 : chunk.length;
-    return (text: string, from: number) => {
+    return (text, from) => {
       // An expression is compiled at its first use, and one that is far longer than any text may be too large for that.
       if (text.length - from < shortest) return -1;
       expression.lastIndex = from;
       return expression.test(text) ? expression.lastIndex : -1;
     };
   }
-  if (first && last) return (text: string) => (text === chunk ? 0 : -1);
-  if (first) return (text: string) => (text.startsWith(chunk) ? chunk.length : -1);
-  if (last)
-    return (text: string, from: number) => (text.length - chunk.length >= from && text.endsWith(chunk) ? 0 : -1);
-  return (text: string, from: number) => {
+  if (first && last) return (text) => (text === chunk ? 0 : -1);
+  if (first) return (text) => (text.startsWith(chunk) ? chunk.length : -1);
+  if (last) return (text, from) => (text.length - chunk.length >= from && text.endsWith(chunk) ? 0 : -1);
+  return (text, from) => {
     const found = text.indexOf(chunk, from);
     return found < 0 ? -1 : found + chunk.length;
   };

@@ -4,7 +4,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { registerCommand } from "./command/command.ts";
 import { checkCall } from "./gate.ts";
 import type { PiHost } from "./host.ts";
-import { followRoutes } from "./routes/routes.ts";
+import { beforeCall, followRoutes } from "./routes/routes.ts";
 import { registerSandbox } from "./sandbox/sandbox.ts";
 import { announceReady, noticeOtherGate, publishService } from "./service/service.ts";
 import { closeSession, describedCall, openSession, type Session } from "./session.ts";
@@ -32,9 +32,12 @@ export default async function tollgate(pi: ExtensionAPI, piHost: PiHost): Promis
   registerCommand(pi, sessionOf);
   registerSandbox(pi, sessionOf);
   pi.on("session_shutdown", () => session && closeSession(session));
-  pi.on("tool_call", async ({ toolName: tool, input, toolCallId }, ctx) => {
+  pi.on("tool_call", async (event, ctx) => {
+    const { toolName: tool, toolCallId } = event;
+    const input = event.input as Record<string, unknown>;
     const current = sessionOf(ctx);
-    const call = describedCall(current, { tool, input: input as Record<string, unknown> });
+    beforeCall(tool, input, current);
+    const call = describedCall(current, { tool, input });
     const reason = await checkCall({ call, toolCallId, source: "tool_call" }, current, ctx);
     return reason === undefined ? undefined : { block: true, reason };
   });

@@ -13,7 +13,8 @@ import { isTrusted } from "../config/trust.ts";
 import type { ToolCall } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
 import type { Situation } from "../policy/context.ts";
-import type { Grant } from "../policy/types.ts";
+import { withRecall } from "../policy/recall.ts";
+import type { Grant, Verdict } from "../policy/types.ts";
 import { visible } from "../policy/wording.ts";
 import type { PiHost } from "./host.ts";
 import { aboutTool } from "./routes/about.ts";
@@ -27,6 +28,7 @@ export type Session = {
   ctx: ExtensionContext;
   piHost: PiHost;
   host: Host;
+  judge(call: ToolCall, situation: Situation): Verdict;
   log: Log;
   approvals: Approvals;
   where: Where;
@@ -61,7 +63,7 @@ export type SessionOf = (ctx: ExtensionContext) => Session;
 
 export function openSession(pi: ExtensionAPI, ctx: ExtensionContext, piHost: PiHost, piFolder: string): Session {
   const { cwd } = ctx;
-  const host = localHost(cwd, { shellPrefix: pi.getSettings().shellCommandPrefix });
+  const { host, judge } = withRecall(localHost(cwd, { shellPrefix: pi.getSettings().shellCommandPrefix }));
   host.ownFolders.push(piHost.root);
   host.piFolders.push(piFolder);
   const { agentDir } = host;
@@ -102,6 +104,7 @@ export function openSession(pi: ExtensionAPI, ctx: ExtensionContext, piHost: PiH
     ctx,
     piHost,
     host,
+    judge,
     log: openLog({ agentDir, settings: () => session.latest.settings, report: notify }),
     approvals: openApprovals(agentDir, notify),
     config,

@@ -22,6 +22,9 @@ export type Context = Situation & {
   worked: Map<unknown, unknown>;
 };
 
+export const ruleOfRun = (id: number | undefined, { runRules }: Context): Rule | undefined =>
+  id === undefined ? undefined : runRules[id];
+
 /** Does a piece of work once in a call. */
 export function once<Value>({ worked }: Context, key: unknown, work: () => Value): Value {
   if (!worked.has(key)) worked.set(key, work());

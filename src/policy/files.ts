@@ -4,7 +4,7 @@ import type { FilePath, Touch } from "../intent/effects.ts";
 import { contains } from "../intent/paths.ts";
 import { commandPattern } from "./command-pattern.ts";
 import { findingOf } from "./commands.ts";
-import type { Context } from "./context.ts";
+import { type Context, ruleOfRun } from "./context.ts";
 import { obeyerOf } from "./obeyed.ts";
 import { hasProject, isInfrastructure, isPiOutput, isScratch } from "./outside.ts";
 import { lastPathRule } from "./path-pattern.ts";
@@ -30,11 +30,12 @@ export function judgeFile(touch: Touch, context: Context): Finding[] {
 }
 
 /** The `auto` rule under which a call runs. Its checks on files hold wherever no rule says otherwise. */
-export function autoRuleOf({ run, tools }: Pick<Touch, "run" | "tools">, { policy, runRules }: Context) {
+export function autoRuleOf({ run, tools }: Pick<Touch, "run" | "tools">, context: Context) {
+  const { policy } = context;
   const ifAuto = (rule: Rule | undefined) => (rule?.action === "auto" ? rule : undefined);
   return (
     ifAuto(fallbackOf(policy)) ??
-    (tools ? undefined : (ifAuto(runRules[run ?? -1]) ?? ifAuto(defaultOf(policy, "bash"))))
+    (tools ? undefined : (ifAuto(ruleOfRun(run, context)) ?? ifAuto(defaultOf(policy, "bash"))))
   );
 }
 
@@ -81,12 +82,12 @@ function readsPisOwn(touch: Touch, rule: Rule, context: Context): boolean {
 }
 
 /** A write from the shell is a `write` too, unless the rule that allows the command asks for just that. */
-export function toolsOf({ tools, by, run }: Touch, { host, runRules }: Context): readonly string[] {
+export function toolsOf({ tools, by, run }: Touch, context: Context): readonly string[] {
   if (!by) return tools ?? [];
-  const rule = run === undefined || by === "redirect" ? undefined : runRules[run];
+  const rule = by === "redirect" ? undefined : ruleOfRun(run, context);
   if (rule?.action !== "allow" || isCatchAll(rule)) return ["write"];
   if (by === "job") return [];
-  const tokens = commandPattern(host, rule.pattern).stages[0]?.tokens ?? [];
+  const tokens = commandPattern(context.host, rule.pattern).stages[0]?.tokens ?? [];
   return tokens.some(({ text }) => [by].flat().some((option) => namesOption(text, option))) ? [] : ["write"];
 }
 

@@ -57,32 +57,46 @@ export function linkedAnchor(pattern: PathPattern, context: Context): string | u
 export function matchesPath(pattern: PathPattern, absolute: string, context: Context, throughLinks: boolean): boolean {
   const key = context.host.flavour.key(absolute);
   if (pattern.anchors.length === 0) return pattern.rest?.(key) ?? false;
-  for (const anchor of pattern.anchors) if (matchesAt(anchor, pattern, key)) return true;
+  if (pattern.anchors.some((anchor) => matchesAt(anchor, pattern, key))) return true;
   const linked = throughLinks && linkedAnchor(pattern, context);
   return Boolean(linked && matchesAt(linked, pattern, key));
 }
 
 /** An ask or deny rule is also read as an ignore file would read it: `keys/` is a whole folder, and `**` may be no folder. */
-export const readingsOf = remembered(({ pattern, action }: Rule): string[] => {
+function readingsOf({ pattern, action }: Rule): string[] {
   if (action === "allow") return [pattern];
   const whole = pattern.replace(/\w(?<!\$HOME)\/$/, "$&*");
   return [...new Set([pattern, whole, whole.replaceAll("/**/", "/")])];
-});
+}
+
+/** `wider`: it is not the rule as it is written. */
+type Reading = { rule: Rule; pattern: PathPattern; wider: boolean };
+
+/** Each way to read each specific rule of a surface, the strongest first. */
+export const readingsOn = remembered((host: Host) =>
+  remembered(({ specific }: Surface) =>
+    specific.flatMap((rule) =>
+      readingsOf(rule).map(
+        (source, index): Reading => ({ rule, pattern: pathPattern(host, source), wider: index > 0 }),
+      ),
+    ),
+  ),
+);
 
 /** The last specific rule that matches a file at one of its places. Only ask and deny rules see how it is `written`. */
-export function lastPathRule({ specific }: Surface, path: FilePath, place: "real" | "absolute", context: Context) {
-  const patternOf = patternsOn(context.host);
+export function lastPathRule(surface: Surface, path: FilePath, place: "real" | "absolute", context: Context) {
+  const readings = readingsOn(context.host)(surface);
+  const at = path[place];
   const linked = path.real !== path.absolute;
-  const written = context.host.flavour.key(path.written);
-  function matches(rule: Rule, source = rule.pattern): boolean {
-    const pattern = patternOf(source);
+  const written = at === path.absolute ? context.host.flavour.key(path.written) : undefined;
+  function matches({ rule, pattern }: Reading): boolean {
     const restricts = rule.action !== "allow";
-    if (restricts && path[place] === path.absolute && pattern.written?.(written)) return true;
-    return matchesPath(pattern, path[place], context, restricts || linked);
+    if (restricts && written !== undefined && pattern.written?.(written)) return true;
+    return matchesPath(pattern, at, context, restricts || linked);
   }
-  const last = specific.find((rule) => readingsOf(rule).some((source) => matches(rule, source)));
-  if (!last || last.action === "deny" || readingsOf(last).length === 1) return last;
+  const last = readings.find(matches);
+  if (!last?.wider) return last?.rule;
   // A wider reading does not soften a deny that matches as written.
-  const plain = specific.find((rule) => matches(rule));
-  return plain?.action === "deny" ? plain : last;
+  const plain = readings.find((reading) => !reading.wider && matches(reading))?.rule;
+  return plain?.action === "deny" && last.rule.action !== "deny" ? plain : last.rule;
 }

@@ -6,12 +6,12 @@ import { contains } from "../intent/paths.ts";
 import { quote } from "../intent/quote.ts";
 import { type Sieve, sweepFiles } from "../intent/sweep.ts";
 import { escapeGlob } from "../intent/wildcard.ts";
-import type { Context } from "./context.ts";
+import { type Context, ruleOfRun } from "./context.ts";
 import { autoRuleOf, directionOf, judgeFile, toolsOf } from "./files.ts";
 import { answer } from "./grants.ts";
 import { isGuarded, isInGuardedPlace } from "./guard.ts";
 import { hasProject } from "./outside.ts";
-import { linkedAnchor, matchesPath, pathPattern, readingsOf } from "./path-pattern.ts";
+import { linkedAnchor, matchesPath, readingsOn } from "./path-pattern.ts";
 import { type Surface, surfaceOf } from "./rules.ts";
 import { hasSecretName } from "./secrets.ts";
 import type { Finding } from "./types.ts";
@@ -30,14 +30,7 @@ const MAX_LISTED = 8;
 
 export function judgeSweep(touch: Touch, sweep: Sweep, ofFolder: Finding[], context: Context): Finding[] {
   // A sweep that the call repeats has nothing new to find.
-  const key = JSON.stringify([
-    touch.kind,
-    touch.path,
-    sweep,
-    touch.by,
-    touch.passive,
-    context.runRules[touch.run ?? -1],
-  ]);
+  const key = JSON.stringify([touch.kind, touch.path, sweep, touch.by, touch.passive, ruleOfRun(touch.run, context)]);
   if (context.worked.has(key)) return [];
   context.worked.set(key, true);
   const asked = ofFolder.filter(({ action }) => action === "ask");
@@ -82,10 +75,8 @@ function sieveFor(touch: Touch, sweep: Sweep, context: Context): Sieve | undefin
   const inside = hasProject(host) && contains(host.flavour, host.project.real, real);
   if (!simple || !inside || /ask|deny/.test(surface.catchAll?.action ?? "")) return undefined;
 
-  const patterns = surface.specific
-    .filter(({ action }) => action !== "allow")
-    .flatMap(readingsOf)
-    .map((source) => pathPattern(host, source));
+  const restricting = readingsOn(host)(surface).filter(({ rule }) => rule.action !== "allow");
+  const patterns = restricting.map(({ pattern }) => pattern);
   const secrets = (surface.catchAll ?? autoRuleOf(touch, context))?.action === "auto";
   const basis = [secrets, host.project.real, ...patterns.map((pattern) => linkedAnchor(pattern, context))].join("\0");
   const latest = sieveKeys(surface);

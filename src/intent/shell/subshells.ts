@@ -18,7 +18,7 @@ export function inSubshell(node: Walked, states: States, outer: Scope, stdin = o
   const outcome = scope.walker.node(node, states, scope);
   runTraps(outcome, scope);
   const cutShort = aborts.length > abortsBefore || scope.jumps.length > 0 || traps.set.length > 0;
-  aborts.length = abortsBefore;
+  if (cutShort) aborts.length = abortsBefore;
   return { ok: states, fail: states, output: cutShort ? undefined : outcome.output };
 }
 

@@ -134,8 +134,12 @@ function inBackground(node: Walked, states: States, scope: Scope): Outcome {
   return { ok: states, fail: NO_STATES };
 }
 
-const joinedBy = (scope: Scope, joint: Joint, first: number): Scope =>
-  scope.joined?.[joint] === undefined ? { ...scope, joined: { ...scope.joined, [joint]: first } } : scope;
+function joinedBy(scope: Scope, joint: Joint, first: number): Scope {
+  if (scope.joined?.[joint] !== undefined) return scope;
+  const joined = { ...scope.joined };
+  joined[joint] = first;
+  return { ...scope, joined };
+}
 
 function walkPipeline(node: Pipeline, states: States, scope: Scope): Outcome {
   const [only, second] = node.commands;
@@ -153,13 +157,13 @@ function walkPipeline(node: Pipeline, states: States, scope: Scope): Outcome {
 
 function walkStages({ commands, operators }: Pipeline, states: States, scope: Scope): Outcome {
   const piped = joinedBy(scope, "|", scope.trace.runs);
-  let outcome: Outcome = { ok: states, fail: states };
-  commands.forEach((command, index) => {
+  let outcome: Outcome = commands[0] ? inSubshell(commands[0], states, scope) : { ok: states, fail: states };
+  for (let index = 1; index < commands.length; index++) {
     const stdin = (operators[index - 1] === "|" ? outcome.output : undefined) ?? UNKNOWN;
     // A lone `UNKNOWN` may also be no input at all, and some programs then search the working folder.
     const input = stdin === UNKNOWN ? `${UNKNOWN}\n` : stdin;
-    outcome = index === 0 ? inSubshell(command, states, scope) : inSubshell(command, states, piped, input);
-  });
+    outcome = inSubshell(commands[index] as PipelineNode, states, piped, input);
+  }
   return outcome;
 }
 

@@ -29,13 +29,14 @@ export function followRoutes(pi: ExtensionAPI, sessionOf: SessionOf): void {
     hideDeniedSkills(systemPromptOptions, session);
     hideDeniedTools(session);
   });
-  pi.on("tool_call", ({ toolName, input }, ctx) => {
-    if (LAUNCHERS.has(toolName)) beforeLaunch(toolName, input, sessionOf(ctx));
-    else if (toolName !== "bash" && ("command" in input || "cmd" in input)) hint(toolName, input, sessionOf(ctx));
-  });
   pi.on("tool_result", (event, ctx) =>
     event.toolName === "grep" ? filterGrep(event, () => sessionOf(ctx)) : undefined,
   );
+}
+
+export function beforeCall(tool: string, input: Record<string, unknown>, session: Session): void {
+  if (LAUNCHERS.has(tool)) beforeLaunch(tool, input, session);
+  else if (tool !== "bash" && ("command" in input || "cmd" in input)) hint(tool, input, session);
 }
 
 function hint(tool: string, input: Record<string, unknown>, session: Session): void {

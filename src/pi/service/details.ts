@@ -11,6 +11,7 @@ import type {
 import { PATH_SURFACE } from "../../authority/parts.ts";
 import type { Request } from "../../authority/request.ts";
 import { type Effect, shown } from "../../intent/effects.ts";
+import { rememberedByText } from "../../intent/memo.ts";
 import type { Finding, Grant } from "../../policy/types.ts";
 import { clip, describeEffect, describeFinding, describeGrant, visible } from "../../policy/wording.ts";
 import { askedFindings, offeredGrants, subjectOf } from "../ask/prompt.ts";
@@ -19,7 +20,7 @@ const MAX_PREVIEW = 1000;
 const MAX_EVIDENCE = 20;
 
 /** Listeners compare with `path` and `external_directory`, which have no direction. */
-export const familyOf = (surface: string): string => surface.replace(PATH_SURFACE, "$1");
+export const familyOf = rememberedByText((surface) => surface.replace(PATH_SURFACE, "$1"), 1000);
 
 export function originOf({ rule, answeredBy }: Pick<Finding, "rule" | "answeredBy">): PermissionCheckResult["origin"] {
   if (answeredBy === "grant") return "session";
@@ -35,6 +36,7 @@ export const subjectText = (request: Request, finding: Finding | undefined): str
 /** A link that reviews paths must find them, whatever else the call asks for. */
 function leadingAsk(request: Request): Finding {
   const asked = askedFindings(request);
+  if (asked.length === 1) return asked[0] as Finding;
   const on = (family: string) => asked.find(({ surface }) => familyOf(surface) === family);
   return on("external_directory") ?? on("path") ?? (asked[0] as Finding);
 }
