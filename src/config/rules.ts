@@ -1,3 +1,4 @@
+import { expand } from "brace-expansion";
 import type { Origin, Rule } from "../policy/types.ts";
 import { didYouMean, nearest, quoted, type Report } from "./mistakes.ts";
 import { ACTIONS } from "./schema.ts";
@@ -78,22 +79,43 @@ const isDecision = (node: Node): boolean =>
   (child(node, "action") !== undefined &&
     node.entries.every(({ key, scalar, entries }) => DECISION_KEYS.includes(key) || !(entries || actionNamed(scalar))));
 
-/** Text pasted from a page can hold spaces that look plain and match nothing. A deny must hold all the same. */
-function withPlainSpaces(rule: Rule, report: Report): Rule[] {
-  const pattern = rule.pattern
+/** Another agent's way to write `git push *`. After most other programs the colon may be part of a task's name. */
+const COLON_FOR_SPACE = /^([\w-]+|(git|gh|npm|pip|cargo|go|docker|kubectl|rm)( [\w-]+)):\*$/;
+const BRACES = /(?<!\$)\{[^{}]*,[^{}]*\}/;
+const MAX_ALTERNATIVES = 100;
+
+/** What a pattern that is all but sure to match nothing was meant to be, and what is amiss with it. */
+function slipIn({ surface, pattern }: Rule): { fault: string; meant: string[] } | undefined {
+  const plain = pattern
     .replace(/\p{Zs}/gu, " ")
     .replace(/[\u200b\u2060\ufeff]/g, "")
     .trim();
-  if (pattern === rule.pattern) return [rule];
-  report(rule.line, `${quoted(rule.pattern)} has an outer or unusual space.`, `Did you mean ${quoted(pattern)}?`);
-  return rule.action === "deny" || rule.action === "ask" ? [rule, { ...rule, pattern }] : [rule];
+  if (plain !== pattern) return { fault: "has an outer or unusual space", meant: [plain] };
+  if (surface === "bash" && COLON_FOR_SPACE.test(pattern))
+    return { fault: "has a colon, which is plain text", meant: [pattern.replace(":", " ")] };
+  if (surface === "bash" || pattern.length > 1000 || !BRACES.test(pattern)) return undefined;
+  return { fault: "has braces, which are plain text", meant: expand(pattern, { max: MAX_ALTERNATIVES }) };
 }
 
-function readSurface(node: Node, source: Source): Rule[] {
-  if (isDecision(node)) return [readRule(node.key, "*", node, source)];
-  return (node.entries ?? []).flatMap((entry) =>
-    withPlainSpaces(readRule(node.key, entry.key, entry, source), source.report),
+/** A deny holds as it was meant. So does an ask, but only where that tightens. */
+function withSlipMended(rule: Rule, report: Report): Block {
+  const slip = slipIn(rule);
+  if (!slip) return { rules: [rule], doubtful: [] };
+  report(
+    rule.line,
+    `${quoted(rule.pattern)} ${slip.fault}.`,
+    `Did you mean ${slip.meant.slice(0, 3).map(quoted).join(" and ")}?`,
   );
+  const meant = slip.meant.map((pattern) => ({ ...rule, pattern }));
+  return rule.action === "deny" ? { rules: [rule, ...meant], doubtful: [] } : { rules: [rule], doubtful: meant };
+}
+
+function readSurface(node: Node, source: Source): Block {
+  if (isDecision(node)) return { rules: [readRule(node.key, "*", node, source)], doubtful: [] };
+  const entries = (node.entries ?? []).map((entry) =>
+    withSlipMended(readRule(node.key, entry.key, entry, source), source.report),
+  );
+  return { rules: entries.flatMap(({ rules }) => rules), doubtful: entries.flatMap(({ doubtful }) => doubtful) };
 }
 
 /** The rules of a surface whose name is a slip, put on the surface that was meant. */
@@ -113,14 +135,15 @@ function mcpToolRules({ key, line }: Node, rules: Rule[], report: Report): Rule[
 
 /** A surface's rules. Those under `last` rank after the rest of their block, wherever they are written. */
 function placeSurface(node: Node, source: Source): Partial<Block> & { last?: Rule[] } {
-  const rules = readSurface(node, source);
+  const { rules, doubtful } = readSurface(node, source);
   if (node.key === "*" && !isDecision(node)) {
     const suggestion = 'Give it one action, and move patterns under a surface such as "bash" or "path".';
     source.report(node.line, 'The fallback "*" takes no patterns.', suggestion);
     return { doubtful: rules.filter(isCatchAll) };
   }
-  if (/^(path|external_directory)_(read|write)$/.test(node.key)) return { last: rules };
-  return { rules, last: mcpToolRules(node, rules, source.report), doubtful: slippedRules(node, rules, source.report) };
+  if (/^(path|external_directory)_(read|write)$/.test(node.key)) return { last: rules, doubtful };
+  const last = mcpToolRules(node, rules, source.report);
+  return { rules, last, doubtful: doubtful.concat(slippedRules(node, rules, source.report)) };
 }
 
 /** The rules of a `permission` block, in the order in which they rank. */

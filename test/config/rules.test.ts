@@ -95,6 +95,22 @@ describe("mistakes", () => {
       ["bash | rm\u00a0* | deny", "bash | rm * | deny", "bash | ls  | allow"],
       /unusual space. Did you mean "rm \*"/,
     ],
+    [
+      '{"permission":{"bash":{"git push:*":"deny"}}}',
+      ["bash | git push:* | deny", "bash | git push * | deny"],
+      /colon/,
+    ],
+    ['{"permission":{"bash":{"git:*":"allow"}}}', ["bash | git:* | allow"], /mean "git \*"/],
+    [
+      '{"permission":{"bash":{"git push -f *":"deny","git push:*":"ask"}}}',
+      ["bash | git push * | ask", "bash | git push -f * | deny", "bash | git push:* | ask"],
+      /colon/,
+    ],
+    [
+      '{"permission":{"path":{"*.{env,pem}":"deny"}}}',
+      ["path | *.{env,pem} | deny", "path | *.env | deny", "path | *.pem | deny"],
+      /braces.*"\*.env" and "\*.pem"/,
+    ],
     ['{"bash":"deny","permission":{"bash":"allow"}}', ["bash | * | allow", "bash | * | deny"], /stands outside/],
     ['{"toolDiffPrompt":true}', [], /"toolDiffPrompt" has no effect here/],
     ['{"constructor":1,"__proto__":{}}', [], /"constructor".*\n.*"__proto__"/],

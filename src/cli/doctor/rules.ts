@@ -13,8 +13,6 @@ import type { Finding, Policy, Rule } from "../../policy/types.ts";
 type Remark = [message: string, suggestion: string];
 
 const MAX_LISTED = 3;
-/** Another agent's way to write `git push *`. After most other programs the colon may be part of a task's name. */
-const COLON_FOR_SPACE = /^([\w-]+|(git|gh|npm|pip|cargo|go|docker|kubectl|rm)( [\w-]+)):\*$/;
 
 const isWritten = (rule: Rule) => rule.file !== undefined;
 const isAboutFiles = ({ surface }: Rule) => SURFACES.includes(surface) && !/^(bash|mcp|skill)$/.test(surface);
@@ -51,9 +49,6 @@ function whyItNeverMatches(rule: Rule, situation: Situation): Remark | undefined
   if (surface === "bash" && action === "allow" && isCompound(rule, situation)) {
     return [`${never}: an allow is for one command, with no operator or redirection.`, "Allow each command by itself."];
   }
-  if (surface === "bash" && COLON_FOR_SPACE.test(pattern)) {
-    return [`The ${nameOf(rule)} matches its colon as plain text.`, `Write ${quoted(pattern.replace(":", " "))}.`];
-  }
   if (/[()]/.test(surface)) {
     return [
       `${never}: no tool has such a name.`,
@@ -67,9 +62,9 @@ function whyItNeverMatches(rule: Rule, situation: Situation): Remark | undefined
       'Use the pattern "*", or a "path" rule.',
     ];
   }
-  if (isAboutFiles(rule) && /(?<!\$)\{.*,.*\}|\[\w-\w\]/.test(pattern)) {
+  if (isAboutFiles(rule) && /\[\w-\w\]/.test(pattern)) {
     return [
-      `The ${nameOf(rule)} matches its braces or brackets as plain text.`,
+      `The ${nameOf(rule)} matches its brackets as plain text.`,
       "Only * and ? are wildcards: write one rule each.",
     ];
   }
