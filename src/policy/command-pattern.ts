@@ -2,7 +2,7 @@
 
 import { programName } from "../intent/commands/program.ts";
 import { usualName } from "../intent/commands/synonyms.ts";
-import type { Joint } from "../intent/effects.ts";
+import type { Joint, Run } from "../intent/effects.ts";
 import type { Host } from "../intent/host.ts";
 import { remembered, rememberedByText } from "../intent/memo.ts";
 import { type Matcher, wildcard } from "../intent/wildcard.ts";
@@ -28,6 +28,8 @@ export type Stage = {
   /** For a line made by `lineOf`. */
   exactText: Matcher;
   redirects: boolean;
+  /** The token that may name a script: the one after an interpreter, or else the first. */
+  scriptAt: number;
 };
 
 export type CommandPattern = {
@@ -37,6 +39,7 @@ export type CommandPattern = {
 };
 
 const TOKEN = /\|\||&&|\|&?|;|\d?&?>>?|<|(?:"[^"]*"|'[^']*'|\\.|[^\s|;<>&]|&(?![&>]))+/gs;
+const INTERPRETS_SCRIPT = /^(python[\d.]*|php|node|tsx|ruby|perl|(ba|z)?sh|source|\.) [^\s*?-][^\s*?]*( |$)/;
 const JOINTS: Record<string, Stage["joint"]> = { "|": "|", "|&": "|", "&&": "&&", "||": "||", ";": ";" };
 
 const patternsOn = remembered(({ home }: Host) => rememberedByText((source) => compile(source, home.absolute)));
@@ -61,6 +64,7 @@ function compile(source: string, home: string): CommandPattern {
       expandedText: textMatcher(tokens.map(({ expanded }) => expanded).join(" ")),
       exactText: textMatcher(lineOf(tokens.map(({ expanded }) => expanded))),
       redirects: words.some((word) => /^(\d?&?>>?|<)$/.test(word)),
+      scriptAt: Number(INTERPRETS_SCRIPT.test(words.join(" "))),
     };
   });
   return { stages, typed: /[$`~"']|<[<(]/.test(source) ? textMatcher(source) : undefined };
@@ -87,24 +91,24 @@ function textMatcher(pattern: string): Matcher {
   return (text) => whole(text) || withoutArguments(text);
 }
 
+/** The usual name of the one program that a rule is about, if it has one. */
+function programOf({ pattern, action }: Rule): string | undefined {
+  const [first = ""] = pattern.split(" ", 1);
+  const anyProgram = /[|;&]/.test(pattern) || (action !== "allow" && INTERPRETS_SCRIPT.test(pattern));
+  return /^[\w.+-]+$/.test(first) && !anyProgram ? usualName(programName(first))[0] : undefined;
+}
+
 const byProgram = remembered(({ specific }: Surface) => {
-  const groups = Map.groupBy(specific.entries(), ([, { pattern }]) => {
-    const [first = ""] = pattern.split(" ", 1);
-    return /^[\w.+-]+$/.test(first) && !/[|;&]/.test(pattern) ? usualName(programName(first))[0] : undefined;
-  });
-  return { groups, merged: new Map<string | undefined, Rule[]>() };
+  const groups = Map.groupBy(specific.entries(), ([, rule]) => programOf(rule));
+  return rememberedByText((programs) => {
+    const names = programs.split("/").map((program) => usualName(program)[0]);
+    const entries = [...new Set([undefined, ...names])].flatMap((name) => groups.get(name) ?? []);
+    return entries.sort(([a], [b]) => a - b).map(([, rule]) => rule);
+  }, MAX_PROGRAMS);
 });
 
-/** The specific rules that could match a program, the strongest first. */
-export function rulesAbout(surface: Surface, program: string): readonly Rule[] {
-  const { groups, merged } = byProgram(surface);
-  const [usual] = usualName(program);
-  const name = groups.has(usual) ? usual : undefined;
-  let rules = merged.get(name);
-  if (!rules) {
-    const entries = [...(groups.get(undefined) ?? []), ...((name !== undefined && groups.get(name)) || [])];
-    rules = entries.sort(([a], [b]) => a - b).map(([, rule]) => rule);
-    merged.set(name, rules);
-  }
-  return rules;
-}
+const MAX_PROGRAMS = 500;
+
+/** The specific rules that could match a command, the strongest first. */
+export const rulesAbout = (surface: Surface, { program, script }: Run): readonly Rule[] =>
+  byProgram(surface)(script ? `${program}/${programName(script.text)}` : program);

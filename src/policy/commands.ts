@@ -1,5 +1,6 @@
 // Judges commands, and tools by name.
 
+import { usualName } from "../intent/commands/synonyms.ts";
 import { RISKS, type Risk, type Run, type Use } from "../intent/effects.ts";
 import { remembered } from "../intent/memo.ts";
 import { wildcard } from "../intent/wildcard.ts";
@@ -26,17 +27,24 @@ export function judgeRun(run: Run, context: Context): Finding | undefined {
 /** The last rule that names a command, and the strictest of the later ones that its unknown parts could match. */
 function rulesFor(run: Run, otherwise: Rule, context: Context): { named?: Rule; doubt?: Rule } {
   let doubt: Rule | undefined;
-  const rules = rulesAbout(surfaceOf(context.policy, "bash"), run.program);
+  const rules = rulesAbout(surfaceOf(context.policy, "bash"), run);
   const named = rules.find((rule) => {
     const loosens = rule.action === "allow" || (rule.action === "auto" && otherwise.action === "deny");
     if (loosens) return allows(rule.pattern, run, context);
     const match = restricts(rule.pattern, run, context);
     if (match === "maybe") doubt = strictestOf([doubt, rule]);
-    return match === "yes";
+    return match === "yes" && !asksForOtherName(rule, run, rules);
   });
   // An ask that matches only by meaning does not soften a deny that matches as written.
   const written = named?.action === "ask" ? rules.find(({ pattern }) => matchesText(pattern, run, context)) : undefined;
   return { named: written?.action === "deny" ? written : named, doubt };
+}
+
+/** A rule against all of `sed` may be there to ask for `gsed`, and it is if another rule allows that by name. */
+function asksForOtherName({ pattern }: Rule, { program }: Run, rules: readonly Rule[]): boolean {
+  const name = /^([\w.+-]+)( \*)?$/.exec(pattern)?.[1];
+  if (name === undefined || name === program || usualName(name)[0] !== usualName(program)[0]) return false;
+  return rules.some((rule) => rule.action === "allow" && rule.pattern === `${program} *`);
 }
 
 const inDoubt = (run: Run, rule: Rule): Finding => ({

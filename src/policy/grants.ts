@@ -9,7 +9,7 @@ import { allows } from "./allows.ts";
 import { type Context, once } from "./context.ts";
 import { matchesPath, pathPattern } from "./path-pattern.ts";
 import { isCatchAll } from "./rules.ts";
-import { usualSpelling } from "./same-grant.ts";
+import { coveringGrants, usualSpelling } from "./same-grant.ts";
 import { hasSecretName } from "./secrets.ts";
 import type { Finding, Grant } from "./types.ts";
 
@@ -55,7 +55,7 @@ function grantGiven(finding: Finding, context: Context): Grant | undefined {
 }
 
 function keysOf({ effect, secret }: Finding, { flavour: { path } }: Host): string[] {
-  if (effect.kind === "run") return effect.grant ? [`same ${usualSpelling(effect.grant)}`] : [];
+  if (effect.kind === "run") return effect.grant ? coveringGrants(effect.grant).map((each) => `same ${each}`) : [];
   if (effect.kind === "use") return [`same ${effect.targets[0]}`];
   if (effect.kind === "unknown") return [];
   const keys = effect.sweep ? [] : [`same ${effect.path.real}`];

@@ -2,6 +2,7 @@
 // and the pattern's operands in their order.
 
 import { programName } from "../intent/commands/program.ts";
+import { usualName } from "../intent/commands/synonyms.ts";
 import { isKnown, type Operand, type Option, type Run, UNKNOWN } from "../intent/effects.ts";
 import { contains } from "../intent/paths.ts";
 import { wildcard } from "../intent/wildcard.ts";
@@ -16,7 +17,7 @@ const ANY: Token = { text: "*", expanded: "*", matches: () => true };
 
 export function matchesMeaning({ tokens, redirects }: Stage, run: Run, context: Context, doubting: boolean): boolean {
   const [program, ...rest] = tokens;
-  if (!program || redirects || !namesProgram(program, run, context)) return false;
+  if (!program || redirects || !(namesProgram(program, run, context) || namesVariant(program, rest, run))) return false;
   if (rest.length === 0) return run.words.length === 1 || program.text.endsWith("*");
   const comparison = { run, context, doubting };
   const wanted = afterOptions(rest, comparison);
@@ -27,6 +28,12 @@ export function matchesMeaning({ tokens, redirects }: Stage, run: Run, context: 
 
 const namesProgram = (token: Token, { program, plain, words }: Run, context: Context) =>
   token.matches(program) || programName(token.text) === program || namesPath(token, (plain ?? words)[0] ?? "", context);
+
+/** `./gradlew publish` is about publishing, under any name. `gsed *` is about that name, and `sed` may be wanted. */
+function namesVariant({ text }: Token, [next]: Token[], { program }: Run): boolean {
+  const aboutTheName = (next?.text ?? "*") === "*" && !/^(python|pip)3$/.test(text);
+  return !aboutTheName && usualName(programName(text)).join(" ") === program;
+}
 
 export const namesPath = ({ text }: Token, path: string, context: Context): boolean =>
   text.includes("/") && path.includes("/") && matchesPath(pathPattern(context.host, text), path, context, true);

@@ -1,6 +1,6 @@
 // An ask or deny rule matches a command however it is spelled.
 
-import { synonymOf } from "../intent/commands/synonyms.ts";
+import { scriptOf, synonymOf } from "../intent/commands/synonyms.ts";
 import { isKnown, type Run, UNKNOWN } from "../intent/effects.ts";
 import { remembered } from "../intent/memo.ts";
 import { typedText } from "./allows.ts";
@@ -77,10 +77,17 @@ function matchesRedirect({ expandedText }: Stage, run: Run): boolean {
   return redirects.some((redirect) => ["", ...commands].some((command) => expandedText(command + redirect)));
 }
 
-/** `bash deploy.sh` is `./deploy.sh`. */
-function runsScript({ tokens: [program], text }: Stage, { script, words }: Run, context: Context): boolean {
-  if (!program || !script?.path || !namesPath(program, script.path.real, context)) return false;
-  return text([program.text, ...words.slice(words.indexOf(script.text) + 1)].join(" "));
+/** `bash deploy.sh` is `./deploy.sh`, in the rule as in the command. */
+function runsScript(stage: Stage, run: Run, context: Context): boolean {
+  const { script } = scriptOf(run);
+  const tokens = stage.tokens.slice(stage.scriptAt);
+  const [name] = tokens;
+  if (!script || !name) return false;
+  const [path = "", ...rest] = script.words;
+  if (name.text.includes("/") ? !namesPath(name, path, context) : name.text.toLowerCase() !== script.program)
+    return false;
+  const start = stage.tokens.slice(0, stage.scriptAt + 1).map(({ text }) => text);
+  return stage.text([...start, ...rest].join(" ")) || matchesMeaning({ ...stage, tokens }, script, context, false);
 }
 
 /** The command as one line: as it is given, under the program's bare name, and after each variable. */

@@ -24,3 +24,7 @@ const SPELLINGS: [RegExp, string][] = [
 export const usualSpelling = rememberedByText((grant) =>
   SPELLINGS.reduce((text, [spelling, usual]) => text.replace(spelling, usual), grant),
 );
+
+/** Approving any package approves those that the project declares. */
+export const coveringGrants = (grant: string): string[] =>
+  [...new Set([grant, grant.replace(" '(declared packages)'", "")])].map(usualSpelling);

@@ -27,6 +27,7 @@ const SECRET_FILES: SecretFiles[] = [
       "\\.config/(gh/hosts|glab-cli/config)\\.yml",
       "\\.kube/config|[^/]*kubeconfig|\\.docker/config\\.json|huggingface/token",
       "[._]netrc|\\.(git-credentials|pypirc|pgpass|my\\.cnf|htpasswd|vault-token|s3cfg|boto)",
+      "\\.?vault[-_]pass(word)?(\\.txt)?",
       "(\\.(pi/agent|codex)|opencode)/auth\\.json",
       "([^/]*[._-])?(credentials|secrets?)(\\.[\\w-]{1,40}){0,3}\\.(json|ya?ml|toml|ini|txt|xml|properties|conf)|\\.?credentials|\\.secrets?",
       "[^/]*(service[-_]?account|client[-_]secret)[^/]*\\.json",
@@ -44,6 +45,7 @@ const SECRET_FILES: SecretFiles[] = [
     ],
     holds: CREDENTIAL,
   },
+  { what: "credentials", paths: ["auth\\.json"], holds: /"((github|gitlab|bitbucket)-\w+|http-basic|bearer)"/ },
   { what: "shell history", paths: ["\\.\\w+_history"] },
 ];
 

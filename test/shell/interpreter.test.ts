@@ -54,6 +54,34 @@ table("what a substitution prints", {
   "cat $(! echo a || echo .env)": [PATH],
 });
 
+table("a count is a number", {
+  "n=$(grep -c x a); echo $((n + 1)) $((${n:-0} * 2)); [[ $n -gt 0 ]]": ["read a"],
+  "echo $(($(stat -c %s a) + $(jq '.items | length' b) + $(ls | wc -l | tr -d ' ')))": ["read b"],
+  "[[ $(curl -s -o /dev/null -w '%{http_code}' localhost) -eq 200 ]]": [],
+  'n=$(grep -n x a | head -1 | cut -d: -f1); sed -n "${n},$((n + 20))p" a': ["read a"],
+  "echo $(($(grep -c x a b)))": ["read a", "read b", COMMAND],
+  "echo $(($(grep -n -A1 x a | cut -d: -f1)))": ["read a", COMMAND],
+  "echo $(($(grep -n x a | cut -d: -f2)))": ["read a", COMMAND],
+  'echo $(($(echo "$((1)):$(cat a)" | cut -d: -f1)))': ["read a", COMMAND],
+});
+
+table("a command that fails prints nothing", {
+  "cat $(wc -l < a).env": ["read a", "read ….env", "read .env"],
+  "cat < $(grep -c x a).env": ["read a", "read ….env", "read .env"],
+  "cat $(seq 0).en*": [PATH],
+  "cat $!.env": ["read ….env", "read .env"],
+  "n=$(seq 0); cat ${n:-.env}": [PATH],
+  'for n in "$(seq 0)"; do cat $n.env; done': ["read ….env", "read .env"],
+  "cat $(mktemp missing/XXX).env": [PATH],
+  "cat $(date -d never +%F).env": [PATH],
+  "awk $(seq 0) 'BEGIN { getline < \".env\" }'": ['read BEGIN { getline < ".env" }', "read .env"],
+});
+
+table("a hash may begin with a letter", {
+  "echo $(($(git rev-parse --short HEAD)))": [COMMAND],
+  'sed "$(git rev-parse HEAD)p; touch b" a': ["read a", COMMAND],
+});
+
 table("secrets", {
   '[ -n "$API_TOKEN" ] && test -z "${API_TOKEN:-}" && [[ -n $API_TOKEN ]]': [],
   "echo ${API_TOKEN:+set} ${#API_TOKEN}": [],

@@ -104,7 +104,9 @@ const impliedOptions = (usage: Usage, { has }: Args): Option[] =>
 function onlyAsksAboutItself({ usage, parsed: { options, operands } }: Level): boolean {
   if (!usage.harmlessAlone || operands.length > 0 || options.length === 0) return false;
   const harmless = usage.harmlessAlone.split(/[\s|]+/);
-  return options.every(({ names, spec }) => spec && names.some((name) => harmless.includes(name)));
+  return options.every(
+    ({ names, spec, value }) => spec && value === undefined && names.some((name) => harmless.includes(name)),
+  );
 }
 
 function applyOption({ names, spec, value }: ParsedOption, { run }: Description, does: Does): void {

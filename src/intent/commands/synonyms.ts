@@ -1,8 +1,10 @@
 // Commands that do the same under other words. Only ask and deny rules see these.
 
-import type { Run } from "../effects.ts";
+import type { Operand, Run } from "../effects.ts";
 import { remembered, rememberedByText } from "../memo.ts";
-import { subcommandsOf } from "./levels.ts";
+import { subcommandsOf, UNLISTED } from "./levels.ts";
+import { parseOptions } from "./options.ts";
+import { programName } from "./program.ts";
 import { rowOf } from "./rows/index.ts";
 import { resourceOperands } from "./rows/kubernetes.ts";
 
@@ -12,16 +14,16 @@ const GNU = `awk base32 base64 basename cat chgrp chmod chown chroot comm cp cut
   readlink realpath rm rmdir sed seq sha\\d+sum shred shuf sleep sort split stat stdbuf tac tail tar tee time timeout touch
   tr truncate uniq unlink wc which xargs`;
 
-/** One way only: a rule against `docker-compose` is often there to ask for `docker compose`. */
 const VARIANTS: [RegExp, string][] = [
   [/^pip[\d.]+$/, "pip"],
-  [/^(python\d)\.\d+$/, "$1"],
+  [/^(python)3(\.\d+)?$|^(python2)\.\d+$/, "$1$3"],
   [/^(docker|podman)-compose$/, "$1 compose"],
   [/^mkfs\..+/, "mkfs"],
   [/^g?[efr]grep$/, "grep"],
   [new RegExp(`^g(${GNU.replace(/\s+/g, "|")})$`), "$1"],
   [/^(?:m|n|original-)(awk)$|^(?:bsd|gnu)(tar)$|^go(jq)$/, "$1$2$3"],
   [/^(fd)find$|^(bat)cat$|^(node)js$|^(yarn)pkg$|^(bundle)r$|^(mvn|gradle)w$|^(bazel)isk$/, "$1$2$3$4$5$6$7"],
+  [/^(apt)-get$/, "$1"],
   [/^7z[arz]$/, "7z"],
   [/^n(et)?cat$/, "nc"],
   [/^py\.test$/, "pytest"],
@@ -36,19 +38,49 @@ export const usualName = rememberedByText((program): string[] => {
 export const synonymOf = remembered((run: Run): { synonym?: Run } => {
   const [program = "", ...subcommands] = usualName(run.program);
   const renamed = program === run.program ? undefined : [...subcommands.map((text) => ({ text })), ...run.operands];
-  const operands = otherOperands(program, run.operands) ?? renamed;
+  const operands = otherOperands(program, run) ?? renamed;
   return { synonym: operands && { ...run, program, operands } };
 });
 
-function otherOperands(program: string, operands: Run["operands"]): Run["operands"] | undefined {
-  // Each target is made, wherever it stands.
-  if (program === "make") return operands.map((operand) => ({ ...operand, loose: true }));
+function otherOperands(program: string, { operands, options }: Run): Operand[] | undefined {
+  if (operands[0]?.text === "apply" && options.some(({ names }) => names.includes("-destroy")))
+    return operands.with(0, { text: "destroy" });
+  if (program === "turbo") return [RUN, ...operands.map(anywhere)];
+  if (program === "gradle" || program === "sbt") return operands.map(ofAnyPart).map(anywhere);
+  if (RUNS_EACH_TASK.test(program) || (program === "rails" && operands[0]?.text.includes(":")))
+    return operands.map(anywhere);
   if (program === "kubectl" || program === "oc") return resourceOperands(operands);
-  if (!/^(npm|pnpm|yarn|bun)$/.test(program)) return undefined;
+  if (/^(docker|podman|nerdctl)$/.test(program)) return imageOperands(operands);
+  return /^(npm|pnpm|yarn|bun)$/.test(program) ? scriptOperands(program, operands) : undefined;
+}
+
+const RUN: Operand = { text: "run", loose: true };
+const RUNS_EACH_TASK = /^(make|ninja|task|just|rake|lein|mvn|ant|xcodebuild)$/;
+
+/** A task is run wherever it stands. */
+const anywhere = (operand: Operand): Operand => ({ ...operand, loose: true });
+
+/** `:core:publish` and `core/publish` are `publish` for a part of the project. */
+const ofAnyPart = ({ text }: Operand): Operand => ({ text, aliases: [text, text.replace(/^(.*[:/]|\+)/s, "")] });
+
+/** `docker rmi` is `docker image rm`, and `docker push` is `docker image push`. */
+function imageOperands([first, ...rest]: Operand[]): Operand[] | undefined {
+  const [second, ...names] = rest;
+  const image = { text: "image" };
+  if (first?.text === "rmi") return [image, { text: "rm", aliases: ["rm", "remove"] }, ...rest];
+  if (first && IMAGE_VERB.test(first.text)) return [image, first, ...rest];
+  if (!second || !/^(image|buildx|builder)$/.test(first?.text ?? "")) return undefined;
+  if (first?.text === "image" && second.aliases?.includes("rm")) return [{ text: "rmi" }, ...names];
+  return IMAGE_VERB.test(second.text) ? rest : undefined;
+}
+
+const IMAGE_VERB = /^(build|push|pull|tag|save|load)$/;
+
+function scriptOperands(program: string, operands: Operand[]): Operand[] | undefined {
   const saysRun = operands[0]?.aliases?.includes("run");
   const script = operands[saysRun ? 1 : 0];
   if (!script || !needsNoRun(program, script.text)) return undefined;
-  return [{ text: "run", loose: true }, ...operands.slice(saysRun ? 1 : 0)];
+  return [RUN, ...operands.slice(saysRun ? 1 : 0)];
 }
 
 /** `pnpm lint` is `pnpm run lint`, but `pnpm add` is not `pnpm run add`. */
@@ -57,3 +89,15 @@ function needsNoRun(manager: string, script: string): boolean {
   if (/^(test|start|stop|restart|deploy|release)$/.test(script)) return true;
   return row?.runsUnlisted === true && !subcommandsOf(row).has(script);
 }
+
+/** The script that a command runs, as a command of its own whose first word is the script's path. */
+export const scriptOf = remembered((run: Run): { script?: Run } => {
+  const { script, words, plain = words } = run;
+  if (!script?.path) return { script: plain[0]?.includes("/") ? { ...run, words: plain } : undefined };
+  const rest = words.slice(words.indexOf(script.text) + 1);
+  const paths = new Map(run.operands.map(({ text, path }) => [text, path]));
+  const { options, operands: texts, loose } = parseOptions(rest, UNLISTED);
+  const operands = texts.map((text, index) => ({ text, path: paths.get(text), loose: loose?.has(index) }));
+  const program = programName(script.text);
+  return { script: { ...run, program, words: [script.path.real, ...rest], plain: undefined, options, operands } };
+});

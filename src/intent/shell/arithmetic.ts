@@ -32,7 +32,7 @@ export function calculate(expression: string, cursor: Cursor, seen: readonly str
 }
 
 function checkForCode(expression: string, cursor: Cursor): void {
-  if (expression.includes(UNKNOWN) || expression.includes(NAMES) || /[a-z_]\x01|\x01[a-z_]/i.test(expression)) {
+  if (expression.includes(UNKNOWN) || expression.includes(NAMES) || /[a-z_]\x01|\x01[a-z_]|\x01{3}/i.test(expression)) {
     unknown(cursor, `${shown(expression)}: arithmetic on text known only at run time can run code`);
   }
   if (/\$[({\w]|`/.test(expression)) {

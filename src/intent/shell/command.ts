@@ -7,6 +7,7 @@ import { quote } from "../quote.ts";
 import { declaredText, prepareAssignment, type Store } from "./assignments.ts";
 import { BUILTINS } from "./builtins.ts";
 import { onlyTestsEmptiness } from "./conditions.ts";
+import { readingsOf } from "./fields.ts";
 import { callFunction } from "./functions.ts";
 import { anyOf, mapStates } from "./outcomes.ts";
 import { redirect, redirected } from "./redirects.ts";
@@ -108,7 +109,7 @@ function endPrefix(state: State, old: State["hidden"], during: State): State {
 
 function run({ name }: Command, { words, arrays }: Expanded, cursor: Cursor): Outcome {
   const { state } = cursor;
-  const outcome = invoke(words, cursor, true);
+  const outcome = invokeEach(readingsOf(words, cursor), cursor);
   if (name && state.aliases.has(name.text)) return withAlias(outcome, name.text, words, { ...cursor, state });
   if (arrays.length === 0) return outcome;
   return mapStates(outcome, (declared) => {
@@ -125,6 +126,13 @@ function withAlias(direct: Outcome, name: string, words: readonly string[], curs
   const text = [state.aliases.get(name) ?? UNKNOWN, ...words.slice(1).map(quote)].join(" ");
   const inner = { ...within(cursor), calling: [...scope.calling, `alias ${name}`] };
   return anyOf([direct, scope.walker.text(text, state, inner)]);
+}
+
+function invokeEach(readings: (readonly string[])[], cursor: Cursor): Outcome {
+  if (readings.length === 1) return invoke(readings[0] as string[], cursor, true);
+  const outcomes = readings.map((words) => invoke(words, { ...cursor }, true));
+  const [output, other] = new Set(outcomes.map((each) => each.output ?? UNKNOWN));
+  return { ...anyOf(outcomes), output: other === undefined ? output : undefined };
 }
 
 function invoke(words: readonly string[], cursor: Cursor, functionsToo = false): Outcome {

@@ -1,7 +1,7 @@
 // Loops, and the `break` and `continue` that leave them.
 
-import type { ArithmeticExpression, ArithmeticFor, For, Select, While } from "unbash";
-import { isKnown, UNKNOWN } from "../effects.ts";
+import type { ArithmeticExpression, ArithmeticFor, For, Select, While, Word } from "unbash";
+import { isKnown, PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
 import { MAX_WORDS } from "../limits.ts";
 import { assignText } from "./arithmetic.ts";
 import { endsOf } from "./outcomes.ts";
@@ -71,7 +71,12 @@ function walkArithmeticFor(node: ArithmeticFor, cursor: Cursor): Outcome {
 }
 
 function walkFor(node: For | Select, cursor: Cursor): Outcome {
-  const values = node.wordlist?.flatMap((word) => expandWord(word, cursor)) ?? cursor.state.args;
+  // An unquoted word that is empty makes no round.
+  const itemsOf = (word: Word) =>
+    expandWord(word, cursor).map((item) =>
+      item === PLAIN_OR_NONE && word.parts?.length === 1 && word.text[0] === "$" && word.text[1] !== '"' ? PLAIN : item,
+    );
+  const values = node.wordlist?.flatMap(itemsOf) ?? cursor.state.args;
   const loop = enterLoop(cursor);
   const roundWith =
     (value: string): Round =>

@@ -1,6 +1,6 @@
 // How the outcomes of commands combine.
 
-import { PLAIN, UNKNOWN } from "../effects.ts";
+import { PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
 import { NO_STATES, type Outcome } from "./scope.ts";
 import { type State, type States, union } from "./state.ts";
 
@@ -31,11 +31,12 @@ export function outputInTurn(first: Outcome, next: Outcome): string | undefined 
   return after === undefined ? undefined : before + after;
 }
 
-const COUNT = /^[\d\x01]+\n$/;
+const COUNT = /^(\d+|\x01\x01?)\n$/;
 
 /** What `first || next` prints. Two counts are a count, as in `grep -c x file || echo 0`. */
 export function outputOfFallback(first: Outcome, next: Outcome): string | undefined {
   if (first.ok.length === 0 && first.output === "") return next.output;
   const counts = COUNT.test(first.output ?? UNKNOWN) && COUNT.test(next.output ?? UNKNOWN);
-  return sureOutput(first) ?? (counts ? `${PLAIN}\n` : undefined);
+  const count = next.output?.includes(PLAIN_OR_NONE) ? PLAIN_OR_NONE : PLAIN;
+  return sureOutput(first) ?? (counts ? `${count}\n` : undefined);
 }

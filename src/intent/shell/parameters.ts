@@ -89,7 +89,9 @@ function withDefault(
     const pieces = expand(operand, as === "quoted").map((piece) => (piece.as === "bare" ? { ...piece, as } : piece));
     return operator.endsWith("=") ? [{ text: assignDefault(selection, joined(pieces), cursor), as }] : pieces;
   };
-  const set = operator.endsWith("?") || isSet(selection.values ?? [], operator[0] === ":");
+  // A count with a number for its default is a count either way.
+  const mayBeEmpty = values.some((value) => /^\x01{2,}$/.test(value)) && !/^\d+$/.test(operand.text);
+  const set = operator.endsWith("?") || (mayBeEmpty ? undefined : isSet(selection.values ?? [], operator[0] === ":"));
   if (set === undefined) {
     perhaps(cursor, expandOperand);
     return piecesOf(UNKNOWN_WORDS, operand.text.includes("@") ? "@" : all, as, cursor);

@@ -1,8 +1,9 @@
 import type { HereDoc, Redirect, Redirection } from "unbash";
 import { runOf } from "../commands/describe.ts";
-import { type FilePath, isKnown, PLAIN, UNKNOWN } from "../effects.ts";
+import { type FilePath, NAMES, PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
 import { touch } from "../touch.ts";
 import { assignNamed } from "./arithmetic.ts";
+import { readingsOf } from "./fields.ts";
 import { type Cursor, type Outcome, perhaps, spanOf, unknown } from "./scope.ts";
 import { type State, union } from "./state.ts";
 import { checkDelimiter, checkLiteral } from "./syntax.ts";
@@ -34,8 +35,14 @@ export function redirect(redirections: readonly Redirection[], cursor: Cursor): 
 
 /** The outcome of a command once its redirections are counted. */
 export function redirected({ ok, fail, output }: Outcome, streams: Streams, before: State): Outcome {
-  const printed = streams.diverted || (streams.mayFail && isKnown(output ?? UNKNOWN)) ? undefined : output;
+  const printed = streams.diverted ? undefined : streams.mayFail ? orNothing(output) : output;
   return { ok, fail: streams.mayFail ? union(fail, [before]) : fail, output: printed };
+}
+
+/** The output of a command that may not run. A sweep's names may be none anyway. */
+function orNothing(output: string | undefined): string | undefined {
+  if (output === `${PLAIN}\n`) return `${PLAIN_OR_NONE}\n`;
+  return output?.includes(NAMES) || /^\x01+\n$/.test(output ?? "") ? output : undefined;
 }
 
 /** For `{name}>file` the shell picks a number from 10 up. */
@@ -53,7 +60,8 @@ function follow(node: Redirection, descriptor: number, streams: Streams, cursor:
   else if (node.type === "HereString") return `${expandText(node.target, cursor)}\n`;
   else {
     streams.mayFail ||= !/^(\/dev\/null|[12])$/.test(node.target.text) || node.operator === "<";
-    for (const word of expandWord(node.target, cursor)) open(word, descriptor, node, streams, cursor);
+    for (const words of readingsOf(expandWord(node.target, cursor), cursor))
+      for (const word of words) open(word, descriptor, node, streams, cursor);
   }
   return UNKNOWN;
 }

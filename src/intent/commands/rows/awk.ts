@@ -3,7 +3,7 @@
 import type { Args, Does, Row } from "../row.ts";
 import { onMacos } from "./macos.ts";
 import { applyUse, endOfRegex, type ScriptUse, scanner } from "./scripts.ts";
-import { isReadable, withoutStdin } from "./streams.ts";
+import { isReadable, passCount, withoutStdin } from "./streams.ts";
 
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|[A-Za-z_]\w*|[\d\x01.]+(?:[eE][+-]?\d+)?|\|\||&&|\|&|>>|[<>]=|\+\+|--|[^"]/sy;
 const BLANK = /(?:[ \t\r]|\\\r?\n|#[^\n]*)*/y;
@@ -116,6 +116,7 @@ function awk(args: Args, does: Does): void {
   const inline = !args.has("-e", "-f");
   const parts = inline ? args.operands.slice(0, 1) : args.values("-e");
   applyProgram(parts.join("\n"), args, does);
+  if (does.words.length === 2 && /^\{ ?print \$1 ?\}$/.test(parts.join())) passCount(does);
   const other = bsdProgram(does.words) ?? "inplace";
   if (
     other !== "inplace" &&

@@ -1,7 +1,15 @@
 // Build systems and task runners. A grant is for the targets that are named.
 
-import type { Row } from "../row.ts";
-import { buildsTargets, group, runsCode, runsTask } from "./tooling.ts";
+import type { Args, Does, Row } from "../row.ts";
+import { buildsTargets, group, runsCode, runsTask, runsTasks } from "./tooling.ts";
+
+/** A later word is an argument of the first recipe, or the next recipe. */
+function just({ operands }: Args, does: Does): void {
+  const justfile = does.textOf("justfile") ?? does.textOf("Justfile") ?? "";
+  const recipes = new Set(justfile.match(/(?<=^@?)\w[\w-]*/gm));
+  runsTasks(does, operands);
+  does.grant(operands.length > 0 ? operands.filter((word, index) => index === 0 || recipes.has(word)) : "exact");
+}
 
 export const BUILDERS: Row[] = [
   {
@@ -30,7 +38,7 @@ export const BUILDERS: Row[] = [
     examples: { "task lint -- -v": ["risk code", "grant task lint *"] },
   },
   {
-    names: "rake sbt lein",
+    names: "rake sbt lein ant",
     ...buildsTargets({ values: { folder: "-C", read: "-f|--rakefile" } }),
     examples: { "rake release": ["risk code", "risk publishes"], "rake db:drop": ["risk code", "risk discards"] },
   },
@@ -65,10 +73,12 @@ export const BUILDERS: Row[] = [
         shell: "-c|--command",
       },
       harmlessAlone: "-V|--version",
+      effects: just,
     }),
     examples: {
       "just lint -f x": ["risk code", "grant just lint *"],
       "just --version": [],
+      "just test deploy": ["risk code", "risk publishes"],
       "just -E .env lint": ["risk code", "read .env", "grant just lint *"],
     },
   },

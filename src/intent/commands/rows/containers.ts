@@ -8,7 +8,9 @@ import { changesSystem, configures, each, publishes, runsCode, showsSecret, uses
 /** A source without a slash or a dot names a volume, not a path. */
 function mount(does: Does, source: string | undefined, readOnly: boolean): void {
   if (!source || /^\w[\w.-]*$/.test(source)) return;
-  does.as(readOnly ? "read" : "edit", source);
+  // A container that gets the whole project is no more than code that runs there.
+  does.read(source, does.absolute(source) === does.host.project.absolute ? undefined : {});
+  if (!readOnly) does.write(source);
   if (/(docker|podman)\.sock$/.test(source)) does.risk("privileged");
 }
 
@@ -141,23 +143,23 @@ export const CONTAINERS: Row[] = [
       "docker compose up --help": [],
       "docker -H tcp://example.com run --help": ["risk network"],
       "docker run alpine --help": ["risk code"],
-      "docker system prune --help=false": ["risk code"],
+      "docker system prune --help=false": ["risk system", "risk removes"],
       "docker ps -a": ["risk network", "grant docker ps *"],
       "docker run --rm -v ~/.ssh:/keys:ro -v data:/data alpine cat /etc/hosts": [
         "risk code",
-        "read /home/me/.ssh",
+        "read /home/me/.ssh/{key}",
         "grant docker run alpine *",
       ],
       "docker run --privileged --mount type=bind,src=docs,dst=/d alpine": [
         "risk code",
         "risk privileged",
-        "read docs",
+        "read docs/{guide.md,shortcut}",
         "write docs",
       ],
       "docker run --memory-swap 1g -v ~/.ssh:/k:ro --privileged alpine": [
         "risk code",
         "risk privileged",
-        "read /home/me/.ssh",
+        "read /home/me/.ssh/{key}",
       ],
       "docker inspect web": ["risk network", "risk secret"],
       "docker inspect -f '{{.State.Status}}' web": ["risk network"],

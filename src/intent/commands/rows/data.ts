@@ -2,7 +2,7 @@
 
 import type { Args, Does, Row } from "../row.ts";
 import { revealVariable } from "./scripts.ts";
-import { isReadable } from "./streams.ts";
+import { isReadable, printCount } from "./streams.ts";
 
 /** A filter without its strings. One with comments or interpolation is left whole, so that nothing can hide in it. */
 const codeOf = (filter: string) => (/#|\\\(/.test(filter) ? filter : filter.replace(/"(?:[^"\\]|\\.)*"?/gs, '""'));
@@ -22,6 +22,7 @@ function jq(args: Args, does: Does): void {
   const [filter = "", ...files] = args.operands;
   if (args.has("-f")) does.read(filter);
   else judgeFilter(filter, does);
+  if (/^([\w.]+ ?\| ?)?length$/.test(filter) && !args.has("-f", "-C", "--seq")) printCount(args, does);
   // The words after `--args` are values, but those before it are still files.
   for (const file of files) if (!args.has("--args", "--jsonargs") || does.kind(file)) does.as("read", file);
 }

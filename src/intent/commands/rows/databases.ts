@@ -129,6 +129,7 @@ export const DATABASES: Row[] = [
           /^(ping|info|keys|[hsz]?scan|type|p?ttl|exists|dbsize|[mh]?get(all)?|[lz]range|smembers|[lhx]len)$/i;
         if (!asks.test(command) && !args.has("--scan")) does.risk("publishes");
         if (/^(flush|del|unlink|shutdown)/i.test(command)) does.risk("overwrites");
+        does.alias(command, [command.toLowerCase(), command.toUpperCase()]);
         grantDatabase(args, does, args.operands.slice(0, 1), "-h", "-u");
       },
     }),

@@ -16,6 +16,8 @@ function changeAttributes(args: Args, does: Does): void {
   // chmod's `-x` is a mode and not an option.
   const modeIsGiven = args.has("--reference", "-r", "-w", "-x", "-X", "-s", "-t");
   const sweep = args.has("-R") ? { followLinks: args.has("-L") } : undefined;
+  const [written = "", mode] = /^0*([0-7]{3})$/.exec(args.operands[0] ?? "") ?? [];
+  if (mode) does.alias(written, [mode, `0${mode}`]);
   for (const path of args.operands.slice(modeIsGiven ? 0 : 1)) does.write(path, { sweep });
 }
 
@@ -42,8 +44,10 @@ function mktemp(args: Args, does: Does): void {
   const name = pattern.replace(/X{3,}/g, PLAIN) + args.values("--suffix").join("");
   const inTemp = args.operands.length === 0 || args.has("-t", "--tmpdir", "-p");
   const path = inTemp ? `${tempFolder(args, does)}/${name}` : name;
+  // In a folder that is not there it fails, and prints nothing.
+  const succeeds = does.kind(does.host.flavour.path.dirname(path)) === "folder";
   does.write(path, { makes: args.has("-d") ? "folder" : "file" });
-  does.prints(`${path}\n`);
+  if (succeeds) does.prints(`${path}\n`);
 }
 
 function patch(args: Args, does: Does): void {

@@ -119,7 +119,7 @@ export const FORGES: Row[] = [
       "gh pr create --help": [],
       "gh auth login --help": [],
       "gh pr land --help": ["risk network", "risk publishes"],
-      "gh api user --help=false": ["risk code", "risk network"],
+      "gh api user --help=false": ["risk network"],
       "gh secret set -f .env": ["risk network", "risk publishes", "risk unclear", "read .env?", "write .env?"],
       "gh workflow run ci -F a=@.env": ["risk network", "risk publishes", "read a=@.env", "read .env"],
       "gh pr view 4 --json title": ["risk network", "grant gh pr 'view|list|diff|checks|status|watch' *"],

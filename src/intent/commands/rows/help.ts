@@ -3,25 +3,16 @@
 import { remembered } from "../../memo.ts";
 import type { Args, Usage } from "../row.ts";
 
-const atEveryLevel = remembered(
+/** Each listed subcommand only prints its help for `--help`. One that is not listed may be a plugin. */
+export const withHelp = remembered(
   (usage: Usage): Usage => ({
     harmlessAlone: "--help",
     ...usage,
     subcommands:
       usage.subcommands &&
-      Object.fromEntries(Object.entries(usage.subcommands).map(([names, inner]) => [names, atEveryLevel(inner)])),
+      Object.fromEntries(Object.entries(usage.subcommands).map(([names, inner]) => [names, withHelp(inner)])),
   }),
 );
-
-/** Each listed subcommand only prints its help for `--help`. One that is not listed may be a plugin. */
-export const withHelp = (usage: Usage): Usage => ({
-  ...atEveryLevel(usage),
-  effects(args, does) {
-    // `--help=false` asks for no help, and the command runs.
-    if (does.words.some((word) => word.startsWith("--help="))) does.risk("code");
-    usage.effects?.(args, does);
-  },
-});
 
 /** For a usage whose verb is an operand. It must list `--help` as a flag and add its risks itself. */
 export const asksForHelp = ({ options, unclear, has, values }: Args): boolean =>

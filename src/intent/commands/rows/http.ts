@@ -2,6 +2,7 @@
 
 import { isKnown, UNKNOWN } from "../../effects.ts";
 import type { Args, Does, Row } from "../row.ts";
+import { printCount } from "./streams.ts";
 import { readNamed, usesNetwork } from "./tooling.ts";
 
 function originOf(url: string): string | undefined {
@@ -65,12 +66,19 @@ function curlLogs(args: Args, does: Does): void {
   for (const [, file = ""] of format.matchAll(/%output\{>*([^}]*)/g)) does.write(file, { option: "-w" });
 }
 
+const printsStatus = ({ values, unclear, has }: Args) =>
+  values("-w").join() === "%{http_code}" &&
+  values("-o").join() === "/dev/null" &&
+  !unclear &&
+  !has("-D", "-K", "--stderr", "--trace", "--trace-ascii", "-c");
+
 function curl(args: Args, does: Does): void {
   const urls = [...args.operands, ...args.values("--url")];
   for (const file of urls.map(localFile)) if (file) does.as(args.has("-T") ? "write" : "read", file);
   curlReads(args, does);
   curlWrites(args, does, urls);
   curlLogs(args, does);
+  if (printsStatus(args) && urls.length === 1) printCount(args, does);
   const data = args.has(...DATA, "--data-raw", "--data-urlencode") && !args.has("-G");
   requests(does, args.values("-X").at(-1), data || args.has("-F", "--form-string", "-T"));
   grantHosts(does, urls, args.has("-x", "-K", "--resolve", "--connect-to", "--unix-socket"));

@@ -3,7 +3,7 @@
 import { isKnown, type Sweep } from "../../effects.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { excluding } from "./globs.ts";
-import { lastName, ordinary, readListed, withoutStdin } from "./streams.ts";
+import { lastName, ordinary, printCount, readListed, withoutStdin } from "./streams.ts";
 
 const orHere = (operands: string[]) => (operands.length > 0 ? operands : ["."]);
 
@@ -126,6 +126,8 @@ export const INSPECT_ROWS: Row[] = [
       // On BSD the word after `-f` or `-t` is a format.
       const isFormat = (word: string) => args.has("-f", "-t") && word.includes("%") && !word.includes("..");
       for (const path of args.operands) if (path[0] === "/" || !isFormat(path)) does.list(path);
+      if (args.operands.length === 1 && !args.has("-f", "--printf") && /^%[sXYZ]$/.test(args.values("-c").join()))
+        printCount(args, does);
     },
     examples: { "stat -c %s a": ["list a"], "stat -f '%z %N' a": ["list a"] },
   },

@@ -13,10 +13,13 @@ export function runsInline(does: Does, option: string, rest: readonly string[] =
   for (const word of rest) does.as("guess", word);
 }
 
+/** These scripts stand for a whole framework's commands. */
+const FRAMEWORK = /(^|\/)(manage\.py|setup\.py|artisan|bin\/(console|rails|rake|magento)|spark|yii|ace(\.js)?)$/;
+
 export function runsScript(does: Does, [script = "", ...rest]: readonly string[]): void {
   does.risk("code");
-  // These scripts stand for a whole framework's commands.
-  does.grant([script, ...rest.slice(0, Number(/(^|\/)(manage\.py|setup\.py|artisan)$/.test(script)))]);
+  const command = rest[0]?.startsWith("-") ? rest : rest.slice(0, 1);
+  does.grant([script, ...(FRAMEWORK.test(script) ? command : [])]);
   if (/^(https?|npm|jsr):/.test(script)) does.risk("network");
   else does.read(script);
   for (const word of rest) does.as("guess", word);

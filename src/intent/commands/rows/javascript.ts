@@ -1,9 +1,11 @@
 // JavaScript's package managers, runners and everyday tools.
 
+import { parseOptions } from "../options.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { installsEither } from "./installers.ts";
 import { runsInline } from "./interpreters.ts";
 import {
+  checker,
   configures,
   deletesRemotely,
   each,
@@ -16,6 +18,7 @@ import {
   runner,
   runsCode,
   runsTask,
+  runsTasks,
   settings,
   showsSecret,
   startThrough,
@@ -25,6 +28,8 @@ import {
 
 const GLOBAL = "-g|--global";
 const TEST_PATTERNS = "-t|--testNamePattern --testPathPattern --testPathPatterns --testPathIgnorePatterns -g|--grep";
+const TEST_FLAGS = `--run --watch? --watchAll? --verbose --silent --bail? --ci --runInBand --coverage --no-coverage
+  --passWithNoTests --no-cache --no-color --reporter?`;
 
 function execute(args: Args, does: Does): void {
   const scripts = args.has("--shell-mode") ? [args.operands.join(" ")] : args.values("--call");
@@ -50,15 +55,21 @@ const pnpx = runner({
 });
 
 /** After `--` the words go to the script, which is most often a test runner. */
-const test = runsCode({
+const test: Usage = runsCode({
+  flags: TEST_FLAGS,
   values: { text: TEST_PATTERNS },
-  effects: ({ operands }, does) => guessExcept(operands, TEST_PATTERNS, does),
+  effects({ operands, unclear }, does) {
+    const onlyReads = !unclear && !parseOptions(operands, test).unknownOption;
+    guessExcept(operands, TEST_PATTERNS, does, onlyReads ? ["read"] : undefined);
+  },
 });
 const run: Usage = {
   ...test,
   effects(args, does) {
     runsTask().effects?.(args, does);
-    guessExcept(args.operands.slice(1), TEST_PATTERNS, does);
+    const [script = "", ...rest] = args.operands;
+    if (/^test(:(unit|integration|e2e))?$/.test(script)) test.effects?.({ ...args, operands: rest }, does);
+    else guessExcept(rest, TEST_PATTERNS, does);
   },
 };
 /** Asking about global packages changes nothing. */
@@ -139,7 +150,8 @@ export const JAVASCRIPT: Row[] = [
       "npm config list": ["risk code", "risk secret"],
       "npm exec -- tsc -b": ["risk code", "sees tsc -b", "grant npm exec tsc *"],
       "npm test -- --testPathPattern=/api -t /users": ["risk code"],
-      "npm run test:unit -- -t /api ./a": ["risk code", "read a?", "write a?"],
+      "npm run test:unit -- -t /api ./a": ["risk code", "read a?"],
+      "npm test -- -u ./a": ["risk code", "read a?", "write a?"],
       "npm run test:e2e": ["risk code", "grant npm run test:e2e *"],
       "npm publish --dry-run": ["risk network", "risk publishes", "grant npm publish --dry-run"],
     },
@@ -241,9 +253,25 @@ export const JAVASCRIPT: Row[] = [
   },
   { names: "jest vitest mocha ava tap", ...test, examples: { "vitest run -t /api": ["risk code", "grant vitest *"] } },
   {
-    names: "tsc tsgo vue-tsc eslint oxlint prettier stylelint markdownlint knip esbuild rollup webpack tsup",
-    ...withPatterns("--rule --ignore-pattern --ext --external --public-path"),
-    examples: { "eslint src": ["risk code", "read src?", "write src?", "grant eslint *"] },
+    names: "eslint oxlint prettier stylelint markdownlint",
+    ...checker(
+      "--check|-c -l|--list-different -q|--quiet --no-color --no-warn-ignored --no-error-on-unmatched-pattern",
+      "--rule --ignore-pattern --ext --max-warnings --log-level",
+    ),
+    examples: {
+      "eslint src": ["risk code", "read src?", "grant eslint *"],
+      "prettier --write src": ["risk code", "read src?", "write src?"],
+    },
+  },
+  {
+    names: "tsc tsgo vue-tsc knip esbuild rollup webpack tsup",
+    ...checker("--noEmit --skipLibCheck --strict -p|--project", "--external --public-path", ({ has }) =>
+      has("--noEmit"),
+    ),
+    examples: {
+      "tsc --noEmit -p src": ["risk code", "read src?"],
+      "tsc -p src": ["risk code", "read src?", "write src?"],
+    },
   },
   {
     names: "biome",
@@ -263,14 +291,19 @@ export const JAVASCRIPT: Row[] = [
   },
   {
     names: "turbo nx lerna changeset",
-    ...runsTask({ values: { text: "-F|--filter --scope", folder: "--cwd" }, operands: "text" }),
+    ...runsTask({
+      values: { text: "-F|--filter --scope --concurrency --output-logs", folder: "--cwd" },
+      operands: "text",
+    }),
     effects(args, does) {
-      const task = args.operands.slice(0, args.operands[0] === "run" ? 2 : 1);
-      runsTask().effects?.({ ...args, operands: task.slice(-1) }, does);
-      if (task.length > 1) does.grant(task);
+      const named = args.program === "turbo" ? args.beforeDashes : args.operands[0] === "run" ? 2 : 1;
+      const tasks = args.operands.slice(0, named);
+      runsTasks(does, tasks);
+      does.grant(tasks.length > 0 ? tasks : "exact");
     },
     examples: {
       "turbo run build": ["risk code", "grant turbo run build *"],
+      "turbo run test deploy": ["risk code", "risk publishes", "grant turbo run test deploy *"],
       "lerna publish": ["risk code", "risk publishes"],
     },
   },

@@ -4,6 +4,7 @@ import type { Row } from "../row.ts";
 import { installsTools } from "./installers.ts";
 import { runsInline, runsScript } from "./interpreters.ts";
 import {
+  aliasVerb,
   changesSystem,
   configures,
   deletesRemotely,
@@ -17,6 +18,7 @@ import {
   runsCode,
   runsInlineCode,
   runsTask,
+  runsTasks,
   showsSecret,
   usesNetwork,
   withPatterns,
@@ -51,6 +53,12 @@ export const PACKAGES: Row[] = [
   {
     names: "rails",
     ...runsCode({
+      // It runs each of its words that names a task.
+      effects(_, does) {
+        const tasks = does.words[1]?.includes(":") ? does.words.filter((word) => /^\w+(:\w+)+$/.test(word)) : [];
+        if (tasks.length > 1) does.grant("exact");
+        runsTasks(does, tasks);
+      },
       subcommands: {
         "test|t": withPatterns("-n|--name"),
         routes: withPatterns("-g|--grep"),
@@ -60,10 +68,13 @@ export const PACKAGES: Row[] = [
         },
         "console|c": runsInlineCode(),
         ...each("credentials:show credentials:edit", showsSecret()),
-        ...each("db:drop db:reset db:purge", discardsData()),
       },
     }),
-    examples: { "rails runner 1": ["risk inline"], "rails db:drop": ["risk code", "risk discards"] },
+    examples: {
+      "rails runner 1": ["risk inline"],
+      "rails db:drop": ["risk code", "risk discards"],
+      "rails db:migrate db:seed": ["risk code", "grant rails db:migrate db:seed"],
+    },
   },
   {
     names: "composer",
@@ -74,6 +85,7 @@ export const PACKAGES: Row[] = [
         "install|i": installs(),
         "update|u|upgrade": installs(),
         "require|r": installs(),
+        "remove|rm|uninstall": runsCode(),
         "run-script|run": runsTask(),
         exec: runner(),
         global: group(installsGlobally()),
@@ -117,6 +129,7 @@ export const PACKAGES: Row[] = [
       if (action && !/^(list|ls|info|show|search|policy|deps|outdated|leaves|doctor|config)$/.test(action))
         does.risk("system");
       if (!action) does.grant("exact");
+      aliasVerb(does, action, "uninstall|remove|rm|erase|del install|add");
     },
     examples: {
       "brew info jq": ["risk network", "grant brew info *"],

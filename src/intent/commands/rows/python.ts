@@ -6,6 +6,7 @@ import { installsEither, installsTools, PIP_INSTALL, SYSTEM_WIDE } from "./insta
 import { runsInline, runsModule, runsScript } from "./interpreters.ts";
 import {
   changesSystem,
+  checker,
   configures,
   each,
   group,
@@ -15,8 +16,8 @@ import {
   releases,
   runner,
   runsCode,
+  runsTasks,
   settings,
-  ships,
   showsSecret,
   startThrough,
   withPatterns,
@@ -76,7 +77,8 @@ const PROJECT_MANAGER: Record<string, Usage> = {
   env: group(),
 };
 
-const checker = runsCode({ ...withPatterns("--exclude --extend-exclude --include"), operands: ["text", "guess"] });
+const FILTERS = "--exclude --extend-exclude --include";
+const onlyChecks = ({ has }: Args) => has("--check", "--diff");
 
 export const PYTHON: Row[] = [
   {
@@ -224,20 +226,39 @@ export const PYTHON: Row[] = [
   },
   {
     names: "pytest py.test",
-    ...withPatterns("-k -m -p -W -o|--override-ini --deselect --ignore-glob"),
-    examples: { "pytest tests -k /api": ["risk code", "grant pytest *"] },
+    ...checker(
+      `-q|--quiet -v|--verbose -x|--exitfirst -s -l|--showlocals --lf|--last-failed --ff --co|--collect-only --no-header
+        --disable-warnings --no-cov --cov?`,
+      "-k -m -p -W -r -n -o|--override-ini --deselect --ignore --ignore-glob --tb --maxfail --durations --timeout",
+    ),
+    examples: {
+      "pytest tests -k /api": ["risk code", "grant pytest *"],
+      "pytest -xvs src --ignore docs": ["risk code", "read src?"],
+      "pytest --basetemp src": ["risk code", "read src?", "write src?"],
+    },
   },
   {
-    names: "mypy pyright basedpyright black isort flake8 pylint bandit yamllint",
-    ...withPatterns("--exclude --extend-exclude --include -k"),
-    examples: { "mypy --exclude /build/": ["risk code", "grant mypy *"] },
+    names: "mypy pyright basedpyright flake8 pylint bandit yamllint",
+    ...checker(
+      "-q -r -v --strict --ignore-missing-imports --statistics",
+      `${FILTERS} --select --disable --max-line-length`,
+    ),
+    examples: { "mypy --exclude /build/ src": ["risk code", "read src?", "grant mypy *"] },
+  },
+  {
+    names: "black isort",
+    ...checker("--check|--check-only --diff -q|--quiet", `${FILTERS} -l|--line-length`, onlyChecks),
+    examples: {
+      "black --check src": ["risk code", "read src?"],
+      "black src": ["risk code", "read src?", "write src?"],
+    },
   },
   {
     names: "tox nox",
     ...withPatterns("-k -e -s|--session|--sessions"),
     effects(args, does) {
       const tasks = [...args.values("-e"), ...args.values("-s"), ...args.operands].join().split(",");
-      ships(does, tasks);
+      runsTasks(does, tasks);
     },
     operands: "guess",
     examples: {
@@ -259,18 +280,23 @@ export const PYTHON: Row[] = [
   {
     names: "ruff ty",
     // Checking and formatting are one decision, and they do little else.
-    ...checker,
+    ...checker(
+      "--check --diff --no-fix -q|--quiet --statistics",
+      `${FILTERS} --select --ignore --output-format`,
+      (args) => args.operands[0] === "check" || onlyChecks(args),
+    ),
     // They are native programs, which print this before they look at the project.
     harmlessAlone: "-V|--version -h|--help",
     examples: {
       "ruff --version": [],
       "ruff check --fix": ["risk code", "grant ruff *"],
-      "ruff format": ["risk code", "grant ruff *"],
+      "ruff check src": ["risk code", "read src?"],
+      "ruff format src": ["risk code", "read src?", "write src?", "grant ruff *"],
     },
   },
   {
     names: "pyrefly pre-commit prek",
-    ...group(checker),
+    ...group({ ...withPatterns(FILTERS), operands: ["text", "guess"] }),
     examples: { "pre-commit run --all-files": ["risk code", "grant pre-commit run *"] },
   },
   {

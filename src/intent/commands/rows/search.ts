@@ -1,9 +1,9 @@
 // Programs that search the text of files.
 
-import { isKnown, type NameTest, type Option, PLAIN, type Sweep } from "../../effects.ts";
+import { isKnown, type NameTest, type Option, type Sweep } from "../../effects.ts";
 import type { Args, Does, Row } from "../row.ts";
 import { allOf, anyOf, EVERY, filtered, isPortable, MAX_FILTERS, NONE, not, surely } from "./globs.ts";
-import { passNames, readCompleted, withoutStdin } from "./streams.ts";
+import { NUMBERED_LINES, passNames, printCount, readCompleted, withoutStdin } from "./streams.ts";
 
 type Filter = { takes: boolean; test: NameTest };
 
@@ -76,9 +76,18 @@ function grep(args: Args, does: Does): void {
   printMatches(args, paths, sweep, does);
 }
 
+/** Of a binary file, grep prints the name instead. */
+const numbersLines = ({ options, has }: Args, [path = "-", other]: string[]) =>
+  has("-n") &&
+  other === undefined &&
+  /^[\w./-]+$/.test(path) &&
+  options.every(({ names: [name = ""] }) => name === "-n" || (WHOLE_LINES.includes(name) && name !== "-z"));
+
 function printMatches(args: Args, paths: string[], sweep: Sweep | undefined, does: Does): void {
   if (args.has("-l", "-L")) printNames(paths, () => sweep ?? { maxDepth: 0 }, args.has("-Z"), does);
-  else if (args.has("-c") && paths.length === 0) does.prints(`${PLAIN}\n`);
+  else if (args.has("-c") && paths.length < 2 && paths.every(isKnown) && !sweep && !args.has("-H"))
+    printCount(args, does);
+  else if (numbersLines(args, paths)) does.prints(NUMBERED_LINES);
   else if (keepsLines(args)) passNames(paths, does);
 }
 

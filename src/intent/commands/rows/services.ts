@@ -3,6 +3,8 @@
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { asksForHelp } from "./help.ts";
 import {
+  aliasVerb,
+  checker,
   configures,
   deletesRemotely,
   each,
@@ -37,6 +39,15 @@ const SECRETS =
 function service(args: Args, does: Does, from: number, to: number): void {
   byVerb(does, args.operands, from, to);
   if (args.operands.slice(0, to + 1).some((word) => /^[\w:-]+$/.test(word) && SECRETS.test(word))) does.risk("secret");
+}
+
+const COPIES = /^(cp|copy|copyto|sync|bisync|rsync|mv|move|moveto|scp)$/;
+
+/** A copy takes all that is in a local folder. The last word is where it goes. */
+function uploads({ operands }: Args, does: Does): void {
+  const verb = operands.findIndex((word) => COPIES.test(word));
+  for (const word of verb < 0 ? [] : operands.slice(verb + 1, -1))
+    if (does.kind(word) === "folder") does.read(word, {});
 }
 
 function s3Copy(does: Does, [source = "-", target = "-"]: readonly string[]): void {
@@ -91,6 +102,7 @@ const TERRAFORM: Record<string, Usage> = {
   }),
   destroy: deletesRemotely({ values: TERRAFORM_VALUES }),
   ...each("output show console", showsSecret()),
+  fmt: checker("-check -diff -recursive", "", ({ has }) => has("-check")),
   login: configures(),
   state: {
     risks: ["network"],
@@ -123,7 +135,10 @@ export const SERVICES: Row[] = [
         text: "--project --account --format --filter --region --zone --subscription --query -o -g -n --ids --scope",
       },
       operands: "guess",
-      effects: (args, does) => service(args, does, 0, 5),
+      effects(args, does) {
+        service(args, does, 0, 5);
+        uploads(args, does);
+      },
     }),
     examples: {
       "gcloud compute instances list": ["risk network", "grant gcloud compute instances list *"],
@@ -141,11 +156,20 @@ export const SERVICES: Row[] = [
       operands: "guess",
       effects(args, does) {
         service(args, does, 0, 2);
+        uploads(args, does);
         // Alone, it deploys.
         if (args.program === "vercel" && args.operands.length === 0) does.risk("publishes");
       },
     }),
     examples: {
+      "rclone copy src/sub r:b": [
+        "risk code",
+        "risk network",
+        "risk publishes",
+        "read src/sub?",
+        "write src/sub?",
+        "read src/sub/{deep.ts}",
+      ],
       "fly status": ["risk code", "risk network"],
       "vercel --prod": ["risk code", "risk network", "risk publishes"],
     },
@@ -189,6 +213,7 @@ export const SERVICES: Row[] = [
       if (onlyHelps(args)) return;
       byVerb(does, args.operands, 0, /^(repo|dep|dependency|plugin|registry)$/.test(args.operands[0] ?? "") ? 2 : 1);
       if (args.operands[0] === "get") does.risk("secret");
+      aliasVerb(does, args.operands[0], "uninstall|un|delete|del list|ls");
     },
     examples: {
       "helm upgrade -h": [],

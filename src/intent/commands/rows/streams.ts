@@ -1,6 +1,6 @@
 // What rows share about input, output and words that hold unknown parts.
 
-import { isKnown, PLAIN } from "../../effects.ts";
+import { isKnown, NAMES, PLAIN_OR_NONE, PLAIN_WORD, UNKNOWN } from "../../effects.ts";
 import { lookups, parseOptions } from "../options.ts";
 import type { Args, Does, Usage } from "../row.ts";
 
@@ -12,12 +12,22 @@ export const isNames = (text: string): boolean => text.includes("\x02") && !text
 
 export const withoutStdin = (operands: readonly string[]): string[] => operands.filter((operand) => operand !== "-");
 
-/** For a filter that prints some of its lines unchanged: names that go in are still those names when they come out. */
+/** For a filter that prints some of its lines unchanged: what is known of each line that goes in still holds. */
 export function passNames(files: readonly string[], does: Does): void {
-  if (withoutStdin(files).length === 0 && isNames(does.stdin)) does.prints(does.stdin);
+  if (withoutStdin(files).length === 0 && (isNames(does.stdin) || does.stdin === NUMBERED_LINES))
+    does.prints(does.stdin);
 }
 
-export const printPlain = (_: Args, does: Does): void => does.prints(`${PLAIN}\n`);
+/** For a filter that can only trim a count, as is done to that of BSD's `wc`. */
+export function passCount(does: Does): void {
+  if (/^\x01\x01?\n$/.test(does.stdin)) does.prints(does.stdin);
+}
+
+export const printCount = (_: Args, does: Does): void => does.prints(`${PLAIN_OR_NONE}\n`);
+export const printWord = (_: Args, does: Does): void => does.prints(`${PLAIN_WORD}\n`);
+
+/** Unknown lines that each begin with a number and a colon. No command can spell this. */
+export const NUMBERED_LINES = `${UNKNOWN}${NAMES}:${NAMES}${UNKNOWN}\n`;
 
 /** For options such as `--files0-from`, whose value is a file of file names. */
 export function readListed(args: Args, does: Does, ...options: string[]): void {

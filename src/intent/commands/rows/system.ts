@@ -3,16 +3,18 @@
 import { isKnown, PLAIN } from "../../effects.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { revealVariable } from "./scripts.ts";
-import { printPlain } from "./streams.ts";
+import { printCount, printWord } from "./streams.ts";
 
 function printDate(format: string, does: Does): void {
-  const printed = format.replace(/%[sYymdHMSNj]/g, PLAIN).replaceAll("%F", `${PLAIN}-${PLAIN}-${PLAIN}`);
+  const printed = format.replaceAll("%F", "%Y-%m-%d").replace(/(%[sYymdHMSNj])+/g, PLAIN);
   if (printed[0] === "+" && !printed.includes("%")) does.prints(`${printed.slice(1)}\n`);
 }
 
 function date(args: Args, does: Does): void {
   if (!args.has("-j") && args.operands.some((operand) => operand[0] !== "+")) does.risk("system");
-  if (args.operands.length === 1 && !args.has("-f")) printDate(args.operands.join(), does);
+  if (args.operands.length === 1 && args.options.every(({ names }) => names.includes("-u")))
+    printDate(args.operands.join(), does);
+  else if (args.operands.join() === "+%s" && !args.has("-f")) printCount(args, does);
   // On BSD the word after `-f` is a format.
   for (const file of args.values("-f")) if (!file.includes("%") || does.kind(file)) does.as("read", file);
 }
@@ -82,10 +84,16 @@ export const SYSTEM_ROWS: Row[] = [
     examples: { "uptime -p": [], "who a": ["read a"] },
   },
   {
-    names: "nproc whoami",
+    names: "nproc",
     raw: true,
-    effects: printPlain,
-    examples: { "nproc --all": [], 'ls "c-$(whoami)"': ["list c-…", "run ls c-…"] },
+    effects: (args, does) => args.operands.length === 0 && does.prints(`${PLAIN}\n`),
+    examples: { "nproc --all": [], 'ls "c-$(nproc)"': ["list c-…", "run ls c-…"] },
+  },
+  {
+    names: "whoami",
+    raw: true,
+    effects: (args, does) => args.operands.length === 0 && printWord(args, does),
+    examples: { 'ls "c-$(whoami)"': ["list c-", "list c-…", "run ls c-", "run ls c-…"] },
   },
   {
     names: "seq",
@@ -93,7 +101,7 @@ export const SYSTEM_ROWS: Row[] = [
     values: { text: "-f|--format -s|--separator" },
     effects(args, does) {
       const counts = args.operands.every((operand) => /^[\d\x01]+$/.test(operand));
-      if (counts && args.options.every(({ names }) => names.includes("-w"))) printPlain(args, does);
+      if (counts && args.options.every(({ names }) => names.includes("-w"))) printCount(args, does);
     },
     examples: { "for n in $(seq 3); do touch c$n; done": ["run touch c…", "write c…"], "seq -s / 3": [] },
   },

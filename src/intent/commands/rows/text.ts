@@ -2,7 +2,16 @@
 
 import { PLAIN } from "../../effects.ts";
 import type { Row } from "../row.ts";
-import { inputThenOutput, passNames, readCompleted, readListed, withoutStdin } from "./streams.ts";
+import {
+  inputThenOutput,
+  NUMBERED_LINES,
+  passCount,
+  passNames,
+  printCount,
+  readCompleted,
+  readListed,
+  withoutStdin,
+} from "./streams.ts";
 
 export const TEXT_ROWS: Row[] = [
   {
@@ -108,6 +117,11 @@ export const TEXT_ROWS: Row[] = [
     flags: "-n -w -s|--only-delimited -z|--zero-terminated --complement",
     values: { text: "-b|--bytes -c|--characters -d|--delimiter -f|--fields --output-delimiter" },
     operands: "read",
+    effects(args, does) {
+      const field = args.options.map(({ names, value }) => `${names[0]}${value}`).sort();
+      if (field.join() === "-d:,-f1" && args.operands.length === 0 && does.stdin === NUMBERED_LINES)
+        printCount(args, does);
+    },
     examples: { "cut -d / -f 1 a": ["read a"], "cut -c1-80": [] },
   },
   {
@@ -115,6 +129,7 @@ export const TEXT_ROWS: Row[] = [
     flags: "-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1 -u",
     stopAtOperand: true,
     operands: "text",
+    effects: ({ has, operands }, does) => has("-d") && operands.length === 1 && passCount(does),
     examples: { "tr / -": [], "tr -d .env": [] },
   },
   {

@@ -5,6 +5,7 @@ import { migrates } from "./databases.ts";
 import { installsEither, installsTools } from "./installers.ts";
 import {
   changesSystem,
+  checker,
   configures,
   deletesRemotely,
   each,
@@ -57,6 +58,7 @@ const CARGO: Record<string, Usage> = {
     flags: "--locked -f|--force",
     values: { text: "--git", read: "--path" },
   }),
+  "remove|rm": runsCode(),
   uninstall: changesSystem(),
   publish: releases,
   owner: publishes(),
@@ -79,6 +81,7 @@ const GO_VALUES = {
   folder: "-C",
 };
 const goBuild = runsCode({ values: GO_VALUES });
+const goCheck = { ...checker("-v -race -short -cover -failfast -json -benchmem -trimpath", ""), values: GO_VALUES };
 
 /** Its switches may begin with a slash, as `/p:Name=value`. */
 const msbuild = runsCode({
@@ -130,7 +133,8 @@ export const TOOLCHAINS: Row[] = [
     ...runsCode({
       values: { folder: "-C" },
       subcommands: {
-        ...each("build test vet list generate fmt fix", goBuild),
+        ...each("build test vet list", goCheck),
+        ...each("generate fmt fix", goBuild),
         run: { ...goBuild, stopAtOperand: true, grantOperands: 1 },
         get: installsEither({ flags: "-u -t -v" }),
         install: { ...installsTools, flags: "-v", values: GO_VALUES },
@@ -142,6 +146,8 @@ export const TOOLCHAINS: Row[] = [
     }),
     examples: {
       "go test -run /Foo -count=1": ["risk code", "grant go test *"],
+      "go vet -v ./src": ["risk code", "read src?"],
+      "go fmt ./src": ["risk code", "read src?", "write src?"],
       "go build -o /tmp/x": ["risk code", "write /tmp/x"],
       "go env -w A=1": ["risk code", "risk configures"],
     },
@@ -167,9 +173,20 @@ export const TOOLCHAINS: Row[] = [
   },
   {
     names:
-      "gofumpt goimports staticcheck govulncheck gotestsum rustfmt rubocop rspec phpunit pest phpstan ctest clang-format clang-tidy swiftlint ktlint",
-    ...withPatterns("-run -R -E -e|--example --filter"),
-    examples: { "rspec -e /api": ["risk code", "grant rspec *"] },
+      "gofumpt goimports staticcheck govulncheck gotestsum rubocop rspec phpunit pest phpstan ctest clang-format clang-tidy ktlint",
+    ...checker(
+      "-v --fail-fast --stop-on-failure --no-progress --dry-run",
+      "-run -R -E -e|--example --filter --only --level",
+    ),
+    examples: {
+      "rspec -e /api src": ["risk code", "read src?", "grant rspec *"],
+      "rubocop -a src": ["risk code", "read src?", "write src?"],
+    },
+  },
+  {
+    names: "rustfmt swiftlint",
+    ...checker("--check", "--edition", ({ has }) => has("--check")),
+    examples: { "rustfmt --check src": ["risk code", "read src?"] },
   },
   {
     names: "golangci-lint",

@@ -36,10 +36,19 @@ export const group = (usage?: Usage): Usage => runsCode({ grantOperands: 1, ...u
 export const each = (names: string, usage: Usage): Record<string, Usage> =>
   Object.fromEntries(names.split(" ").map((name) => [name, usage]));
 
+/** Lets rules match a verb under each of its names. `|` stands between those of one verb. */
+export function aliasVerb(does: Does, verb: string | undefined, verbs: string): void {
+  const names = verbs.split(" ").map((each) => each.split("|"));
+  const own = names.find((each) => each.includes(verb ?? ""));
+  if (verb && own) does.alias(verb, own);
+}
+
 const SHIPS = /^(.*:)?(deploy|publish)(?!\w*ToMavenLocal$)|^release([:_-]|$)/;
 
-export function ships(does: Does, tasks: readonly string[]): void {
+/** Adds the risks that the names of tasks tell of. */
+export function runsTasks(does: Does, tasks: readonly string[]): void {
   if (tasks.some((task) => SHIPS.test(task))) does.risk("publishes");
+  if (tasks.some((task) => /^db:(drop|reset|purge)/.test(task))) does.risk("discards");
 }
 
 /** The first operand names a task of the project, and the rest are its arguments. */
@@ -47,7 +56,7 @@ export const runsTask = (usage?: Usage): Usage =>
   runsCode({
     operands: ["text", "guess"],
     effects({ operands: [task] }, does) {
-      ships(does, [task ?? ""]);
+      runsTasks(does, [task ?? ""]);
       does.grant(task === undefined ? "exact" : [task]);
     },
     ...usage,
@@ -60,21 +69,31 @@ export const buildsTargets = (usage?: Usage): Usage =>
     effects({ operands, options, beforeDashes, has }, does) {
       const words = operands.slice(0, beforeDashes || undefined).filter((word) => !/^[\d\x01]+$/.test(word));
       const targets = words.filter((word) => !word.includes("="));
-      ships(does, targets);
+      runsTasks(does, targets);
       // However many jobs it is given, it builds the same.
       const byDefault = words.length === 0 && options.every(({ names }) => names.includes("-j"));
       if (byDefault) does.grant(["(default target)"]);
       else does.grant(targets.length > 0 && !has("--dry-run") ? targets : "exact");
-      if (targets.some((target) => /^db:(drop|reset|purge)/.test(target))) does.risk("discards");
     },
     ...usage,
   });
 
+/** A checker or a test runner. It only reads its files if `reads` says so, and while all its options are listed. */
+export const checker = (flags: Options, text: Options, reads: (args: Args) => boolean = () => true): Usage =>
+  runsCode({
+    flags,
+    values: { text },
+    effects(args, does) {
+      const kinds = !args.unclear && reads(args) ? (["read"] as const) : undefined;
+      for (const word of args.operands) does.guess(word, kinds);
+    },
+  });
+
 /** Guesses at the words that a tool hands on to another, but for the values of these options. */
-export function guessExcept(words: readonly string[], options: Options, does: Does): void {
+export function guessExcept(words: readonly string[], options: Options, does: Does, kinds?: readonly "read"[]): void {
   const names = options.split(/[\s|]+/);
   for (const [at, word] of words.entries()) {
-    if (!names.includes(word.split("=", 1).join()) && !names.includes(words[at - 1] ?? "")) does.as("guess", word);
+    if (!names.includes(word.split("=", 1).join()) && !names.includes(words[at - 1] ?? "")) does.guess(word, kinds);
   }
 }
 

@@ -1,8 +1,9 @@
 // The git subcommands that show commits, changes and the contents of files.
 
-import { PLAIN, UNKNOWN } from "../../../effects.ts";
+import { UNKNOWN } from "../../../effects.ts";
 import { contains } from "../../../paths.ts";
 import type { Args, Does, Usage } from "../../row.ts";
+import { printCount, printWord } from "../streams.ts";
 import {
   EVERY_FILE,
   listPathspecs,
@@ -108,7 +109,8 @@ export const log = {
     for (const range of args.values("-L")) does.read(range.slice(range.lastIndexOf(":") + 1));
     const formats = [...args.values("--format"), ...args.values("--pretty")];
     const hashesOnly = args.subcommands[0] === "rev-list" ? [...formats, "%H"] : formats;
-    if (/^(t?format:)?%[hH]$/.test(hashesOnly.join()) && onlyOptions(args, HASH_OPTIONS)) does.prints(`${PLAIN}\n`);
+    if (/^(t?format:)?%[hH]$/.test(hashesOnly.join()) && onlyOptions(args, HASH_OPTIONS))
+      (args.has("--count") && formats.length === 0 ? printCount : printWord)(args, does);
   },
 } satisfies Usage;
 

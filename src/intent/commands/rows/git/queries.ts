@@ -1,7 +1,7 @@
 // The git subcommands that only tell names, states and hashes.
 
-import { PLAIN } from "../../../effects.ts";
 import type { Args, Does, Usage } from "../../row.ts";
+import { printWord } from "../streams.ts";
 import { onlyOptions } from "./history.ts";
 import { EVERY_FILE, listPathspecs, printNames, UNIGNORED } from "./pathspecs.ts";
 import { findRepository, showsSettings } from "./repository.ts";
@@ -14,7 +14,6 @@ const query = (flags: string, text = "", more?: Usage): Usage => ({
 });
 
 const listsOperands: Usage = { effects: (args, does) => listPathspecs(does, args.operands) };
-const printsHash = (_: Args, does: Does) => does.prints(`${PLAIN}\n`);
 
 export const REF_FILTERS = "--contains? --no-contains? --merged? --no-merged?";
 
@@ -25,7 +24,7 @@ function revParse(args: Args, does: Does): void {
   }
   // A word that is no revision is printed back as it is.
   const revision = args.has("--verify", "--short") || /^(HEAD|@)[~^\d]*$/.test(args.operands.join());
-  if (revision && onlyOptions(args, ["--verify", "--short", "-q"])) printsHash(args, does);
+  if (revision && onlyOptions(args, ["--verify", "--short", "-q"])) printWord(args, does);
 }
 
 function lsFiles(args: Args, does: Does): void {
@@ -63,7 +62,7 @@ export const QUERIES: Record<string, Usage> = {
     "--git-path --default --prefix",
     { effects: revParse, noAbbreviations: true },
   ),
-  "merge-base": query("-a|--all --octopus --independent --is-ancestor --fork-point", "", { effects: printsHash }),
+  "merge-base": query("-a|--all --octopus --independent --is-ancestor --fork-point", "", { effects: printWord }),
   describe: query(
     "--all --tags --contains --abbrev? --exact-match --debug --long --always --first-parent --dirty? --broken?",
     "--match --exclude --candidates",
@@ -95,7 +94,7 @@ export const QUERIES: Record<string, Usage> = {
   "verify-pack": query("-v|--verbose -s|--stat-only", "", { operands: "read" }),
   "patch-id": query("--stable --unstable --verbatim"),
   stripspace: query("-s|--strip-comments -c|--comment-lines"),
-  "hash-object": query("-w --stdin --no-filters --literally", "-t --path", { operands: "read", effects: printsHash }),
+  "hash-object": query("-w --stdin --no-filters --literally", "-t --path", { operands: "read", effects: printWord }),
   version: query("--build-options"),
   // `man` takes a topic with a slash for a file.
   help: query("-a|--all -g|--guides -c|--config -m|--man -v|--verbose", "", { operands: "guess" }),
