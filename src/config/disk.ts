@@ -70,6 +70,8 @@ export const disk: Disk = {
   list: (folder) => listing(folder) ?? UNLISTABLE,
   read: orNothing((path) => {
     const stats = statSync(path, IF_THERE);
-    return stats?.isFile() && stats.size <= SMALL_FILE ? readFileSync(path, "utf8") : undefined;
+    if (!stats?.isFile() || stats.size > SMALL_FILE) return undefined;
+    // The files in /proc have no size, and reading one may never end.
+    return stats.size === 0 ? "" : readFileSync(path, "utf8");
   }),
 };

@@ -94,28 +94,39 @@ function slipIn({ surface, pattern }: Rule): { fault: string; meant: string[] } 
   if (surface === "bash" && COLON_FOR_SPACE.test(pattern))
     return { fault: "has a colon, which is plain text", meant: [pattern.replace(":", " ")] };
   if (surface === "bash" || pattern.length > 1000 || !BRACES.test(pattern)) return undefined;
-  return { fault: "has braces, which are plain text", meant: expand(pattern, { max: MAX_ALTERNATIVES }) };
+  const each = expand(pattern, { max: MAX_ALTERNATIVES + 1 });
+  const meant = each.length > MAX_ALTERNATIVES ? [pattern.replace(/\{.*\}/s, "*")] : each;
+  return { fault: "has braces, which are plain text", meant };
 }
 
-/** A deny holds as it was meant. So does an ask, but only where that tightens. */
-function withSlipMended(rule: Rule, report: Report): Block {
+/** An ask or deny rule also holds as it was meant. */
+function withSlipMended(rule: Rule, report: Report): Rule[] {
   const slip = slipIn(rule);
-  if (!slip) return { rules: [rule], doubtful: [] };
-  report(
-    rule.line,
-    `${quoted(rule.pattern)} ${slip.fault}.`,
-    `Did you mean ${slip.meant.slice(0, 3).map(quoted).join(" and ")}?`,
-  );
-  const meant = slip.meant.map((pattern) => ({ ...rule, pattern }));
-  return rule.action === "deny" ? { rules: [rule, ...meant], doubtful: [] } : { rules: [rule], doubtful: meant };
+  if (!slip) return [rule];
+  const suggestion = `Did you mean ${slip.meant.slice(0, 3).map(quoted).join(" and ")}?`;
+  report(rule.line, `${quoted(rule.pattern)} ${slip.fault}.`, suggestion);
+  const restricts = rule.action === "deny" || rule.action === "ask";
+  return restricts ? [rule, ...slip.meant.map((pattern) => ({ ...rule, pattern }))] : [rule];
 }
 
-function readSurface(node: Node, source: Source): Block {
-  if (isDecision(node)) return { rules: [readRule(node.key, "*", node, source)], doubtful: [] };
-  const entries = (node.entries ?? []).map((entry) =>
+function readSurface(node: Node, source: Source): Rule[] {
+  if (isDecision(node)) return [readRule(node.key, "*", node, source)];
+  return (node.entries ?? []).flatMap((entry) =>
     withSlipMended(readRule(node.key, entry.key, entry, source), source.report),
   );
-  return { rules: entries.flatMap(({ rules }) => rules), doubtful: entries.flatMap(({ doubtful }) => doubtful) };
+}
+
+/** A command that stands where a surface should, as `git push *` or another agent's `Bash(git push:*)`. */
+function strayCommandRules({ key, line }: Node, rules: Rule[], report: Report): Rule[] {
+  const pattern =
+    /^Bash\((.+)\)$/i.exec(key)?.[1]?.replace(/:\*$/, " *") ?? (/^[\w./-]+ \S/.test(key) ? key : undefined);
+  if (!pattern) return [];
+  report(
+    line,
+    `${quoted(key)} is not a surface. As an ask or deny rule it applies to "bash".`,
+    'Move it under "bash".',
+  );
+  return rules.filter(isCatchAll).map((rule) => ({ ...rule, surface: "bash", pattern }));
 }
 
 /** The rules of a surface whose name is a slip, put on the surface that was meant. */
@@ -135,15 +146,19 @@ function mcpToolRules({ key, line }: Node, rules: Rule[], report: Report): Rule[
 
 /** A surface's rules. Those under `last` rank after the rest of their block, wherever they are written. */
 function placeSurface(node: Node, source: Source): Partial<Block> & { last?: Rule[] } {
-  const { rules, doubtful } = readSurface(node, source);
+  const rules = readSurface(node, source);
   if (node.key === "*" && !isDecision(node)) {
     const suggestion = 'Give it one action, and move patterns under a surface such as "bash" or "path".';
     source.report(node.line, 'The fallback "*" takes no patterns.', suggestion);
     return { doubtful: rules.filter(isCatchAll) };
   }
-  if (/^(path|external_directory)_(read|write)$/.test(node.key)) return { last: rules, doubtful };
+  if (/^(path|external_directory)_(read|write)$/.test(node.key)) return { last: rules };
   const last = mcpToolRules(node, rules, source.report);
-  return { rules, last, doubtful: doubtful.concat(slippedRules(node, rules, source.report)) };
+  return {
+    rules,
+    last,
+    doubtful: [...slippedRules(node, rules, source.report), ...strayCommandRules(node, rules, source.report)],
+  };
 }
 
 /** The rules of a `permission` block, in the order in which they rank. */

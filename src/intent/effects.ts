@@ -4,10 +4,6 @@
 export const UNKNOWN = "\0";
 /** Stands for unknown letters and digits, such as a process id: never a slash, a space or an option. */
 export const PLAIN = "\x01";
-/** The same, or nothing at all: the count that a command prints unless it fails. */
-export const PLAIN_OR_NONE = PLAIN.repeat(2);
-/** The same again, but it may begin with a letter, as a hash does. To arithmetic that is a name, and to sed a command. */
-export const PLAIN_WORD = PLAIN.repeat(3);
 /** Encloses the number of a sweep, and stands for each name that the sweep finds. */
 export const NAMES = "\x02";
 
@@ -71,8 +67,10 @@ export type Operand = {
   /** Other names of a subcommand. */
   aliases?: readonly string[];
   path?: FilePath;
-  /** It may be the value of an option that no row describes. */
+  /** A rule need not name it: it is only implied, or may be the value of an option that no row describes. */
   loose?: boolean;
+  /** One of any number alike, as a task or a package is. */
+  amongOthers?: boolean;
 };
 
 export type Joint = "|" | "&&" | "||";

@@ -1,5 +1,6 @@
 // Judges commands, and tools by name.
 
+import { programName } from "../intent/commands/program.ts";
 import { usualName } from "../intent/commands/synonyms.ts";
 import { RISKS, type Risk, type Run, type Use } from "../intent/effects.ts";
 import { remembered } from "../intent/memo.ts";
@@ -33,18 +34,19 @@ function rulesFor(run: Run, otherwise: Rule, context: Context): { named?: Rule; 
     if (loosens) return allows(rule.pattern, run, context);
     const match = restricts(rule.pattern, run, context);
     if (match === "maybe") doubt = strictestOf([doubt, rule]);
-    return match === "yes" && !asksForOtherName(rule, run, rules);
+    return match === "yes" && !asksForOtherName(rule, run, rules, context);
   });
   // An ask that matches only by meaning does not soften a deny that matches as written.
   const written = named?.action === "ask" ? rules.find(({ pattern }) => matchesText(pattern, run, context)) : undefined;
   return { named: written?.action === "deny" ? written : named, doubt };
 }
 
-/** A rule against all of `sed` may be there to ask for `gsed`, and it is if another rule allows that by name. */
-function asksForOtherName({ pattern }: Rule, { program }: Run, rules: readonly Rule[]): boolean {
+/** A rule against all of `gradle` may be there to ask for `./gradlew`, and it is if another rule allows that by name. */
+function asksForOtherName({ pattern }: Rule, run: Run, rules: readonly Rule[], context: Context): boolean {
   const name = /^([\w.+-]+)( \*)?$/.exec(pattern)?.[1];
-  if (name === undefined || name === program || usualName(name)[0] !== usualName(program)[0]) return false;
-  return rules.some((rule) => rule.action === "allow" && rule.pattern === `${program} *`);
+  if (name === undefined || name === run.program || usualName(name)[0] !== usualName(run.program)[0]) return false;
+  const namesIt = (source: string) => programName(source.split(" ", 1).join()) === run.program;
+  return rules.some((rule) => rule.action === "allow" && namesIt(rule.pattern) && allows(rule.pattern, run, context));
 }
 
 const inDoubt = (run: Run, rule: Rule): Finding => ({

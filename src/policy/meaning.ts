@@ -74,7 +74,8 @@ function valueToken(option: Token, next: Token | undefined, given: Option[]): To
 
 /** The options that a token such as `--force*`, `-rf` or `--mode=x` finds. For a cluster, those of its last letter. */
 function optionsFor({ text }: Token, { words, options }: Run): Option[] {
-  if (text === "--") return words.includes("--") ? [{ names: [text] }] : [];
+  if (text === "--")
+    return words.includes("--") ? [{ names: [text] }] : options.filter(({ names }) => names[0] === text);
   const [, name = text, value = "*"] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
   const [matchesName, isValue] = [wildcard(name), wildcard(value)];
   // Many programs take a long option with one dash or two.
@@ -88,7 +89,9 @@ function optionsFor({ text }: Token, { words, options }: Run): Option[] {
   return each.every(({ length }) => length > 0) ? (each.at(-1) ?? []) : [];
 }
 
-/** Files may come in any order and number, so one that the pattern does not name is passed over. */
+const isOneOfMany = ({ path, amongOthers }: Operand) => path !== undefined || amongOthers === true;
+
+/** Files, tasks and packages may come in any order and number, so one that the pattern does not name is passed over. */
 function matchesOperands(tokens: Token[], operands: Operand[], comparison: Comparison): boolean {
   const pastStars = (counts: Set<number>) => {
     for (const count of counts) if (tokens[count]?.text === "*") counts.add(count + 1);
@@ -101,14 +104,14 @@ function matchesOperands(tokens: Token[], operands: Operand[], comparison: Compa
     if (open && reached.has(tokens.length)) return true;
     if (comparison.doubting && operand.text[0] === UNKNOWN) return reached.size > 0;
     reached = pastStars(new Set([...reached].flatMap((count) => advance(count, tokens[count], operand, comparison))));
-    open ||= operand.path !== undefined && reached.has(tokens.length);
+    open ||= isOneOfMany(operand) && reached.has(tokens.length);
   }
   return reached.has(tokens.length);
 }
 
 function advance(count: number, token: Token | undefined, operand: Operand, comparison: Comparison): number[] {
   if (token?.text === "*") return [count];
-  const passedOver = operand.loose || (token && operand.path) ? [count] : [];
+  const passedOver = operand.loose || (token && isOneOfMany(operand)) ? [count] : [];
   return token && meansOperand(token, operand, comparison) ? [...passedOver, count + 1] : passedOver;
 }
 

@@ -63,7 +63,7 @@ export function matchesPath(pattern: PathPattern, absolute: string, context: Con
 }
 
 /** An ask or deny rule is also read as an ignore file would read it: `keys/` is a whole folder, and `**` may be no folder. */
-function readingsOf({ pattern, action }: Rule): string[] {
+function waysToRead({ pattern, action }: Rule): string[] {
   if (action === "allow") return [pattern];
   const whole = pattern.replace(/\w(?<!\$HOME)\/$/, "$&*");
   return [...new Set([pattern, whole, whole.replaceAll("/**/", "/")])];
@@ -76,7 +76,7 @@ type Reading = { rule: Rule; pattern: PathPattern; wider: boolean };
 export const readingsOn = remembered((host: Host) =>
   remembered(({ specific }: Surface) =>
     specific.flatMap((rule) =>
-      readingsOf(rule).map(
+      waysToRead(rule).map(
         (source, index): Reading => ({ rule, pattern: pathPattern(host, source), wider: index > 0 }),
       ),
     ),

@@ -15,7 +15,7 @@ type Judged = { verdict: Verdict; situation: Situation; skills: Host["skills"]; 
 
 /** In characters, roughly. When there is more, all is forgotten. */
 const MAX_SIZE = 1_000_000;
-const FINDING_SIZE = 200;
+const PART_SIZE = 50;
 
 /** Gives a host, and a `judge` that recalls its verdicts on that host. They are shared, and must not be changed. */
 export function withRecall(machine: Host): { host: Host; judge: typeof judge } {
@@ -65,5 +65,8 @@ const areSame = (a: Grants, b: Grants) => a.length === b.length && a.every((list
 const sizeOf = ({ verdict, looks }: Judged) =>
   looks.reduce(
     (size, { subject, answer }) => size + subject.length + ((answer as ArrayLike<unknown>)?.length ?? 0),
-    verdict.findings.length * FINDING_SIZE,
+    verdict.findings.reduce(
+      (size, { effect }) => size + PART_SIZE * (1 + ("words" in effect ? effect.words.length : 0)),
+      0,
+    ),
   );

@@ -29,7 +29,7 @@ export function matchesText(source: string, run: Run, context: Context): boolean
 }
 
 function mayMatch(source: string, stage: Stage, run: Run, context: Context): boolean {
-  if (!run.adrift && run.words.every(isKnown)) return false;
+  if (!run.adrift && run.words.every(isKnown) && run.operands.every(({ text }) => isKnown(text))) return false;
   if (source[0] !== "*") return means(stage, run, context, true);
   // A pattern that names no program is not held against one that only reads or prints.
   const [text = ""] = textsOf(run);
@@ -59,11 +59,11 @@ function endsOfChain(stages: Stage[], context: Context): Set<Run> {
 
 function matchesStage(stage: Stage, run: Run, context: Context): boolean {
   if (stage.redirects) return matchesRedirect(stage, run);
-  return textsOf(run).some(stage.text) || means(stage, run, context, false) || runsScript(stage, run, context);
+  return textsOf(run).some(stage.text) || means(stage, run, context, false);
 }
 
 function means(stage: Stage, run: Run, context: Context, doubting: boolean): boolean {
-  if (matchesMeaning(stage, run, context, doubting)) return true;
+  if (matchesMeaning(stage, run, context, doubting) || runsScript(stage, run, context, doubting)) return true;
   const { synonym } = synonymOf(run);
   // `npm run *` names no script, and must not undo an earlier allow for `npm test`.
   return (
@@ -78,7 +78,7 @@ function matchesRedirect({ expandedText }: Stage, run: Run): boolean {
 }
 
 /** `bash deploy.sh` is `./deploy.sh`, in the rule as in the command. */
-function runsScript(stage: Stage, run: Run, context: Context): boolean {
+function runsScript(stage: Stage, run: Run, context: Context, doubting: boolean): boolean {
   const { script } = scriptOf(run);
   const tokens = stage.tokens.slice(stage.scriptAt);
   const [name] = tokens;
@@ -87,7 +87,7 @@ function runsScript(stage: Stage, run: Run, context: Context): boolean {
   if (name.text.includes("/") ? !namesPath(name, path, context) : name.text.toLowerCase() !== script.program)
     return false;
   const start = stage.tokens.slice(0, stage.scriptAt + 1).map(({ text }) => text);
-  return stage.text([...start, ...rest].join(" ")) || matchesMeaning({ ...stage, tokens }, script, context, false);
+  return stage.text([...start, ...rest].join(" ")) || matchesMeaning({ ...stage, tokens }, script, context, doubting);
 }
 
 /** The command as one line: as it is given, under the program's bare name, and after each variable. */

@@ -31,7 +31,7 @@ describe("doctor on rules", () => {
     [{ bash: { "a *": "allow", "b *": "allow", "c *": "allow", "d *": "allow", "*": "ask" } }, "and 1 more"],
     [{ path: { "~/.ssh/id": "deny", "$HOME/*": "allow" } }, 'overrides the earlier "~/.ssh/id"'],
     [{ bash: { "cd * && make": "allow" } }, "never matches"],
-    [{ "Bash(git:*)": "deny" }, "no tool has such a name"],
+    [{ "Read(.env)": "deny" }, "no tool has such a name"],
     [{ deploy: { "prod*": "deny" } }, "knows no arguments"],
     [{ bash: { "git push:*": "deny" } }, "has a colon"],
     [{ path: { "*.[a-z]": "deny" } }, "as plain text"],

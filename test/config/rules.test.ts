@@ -103,7 +103,7 @@ describe("mistakes", () => {
     ['{"permission":{"bash":{"git:*":"allow"}}}', ["bash | git:* | allow"], /mean "git \*"/],
     [
       '{"permission":{"bash":{"git push -f *":"deny","git push:*":"ask"}}}',
-      ["bash | git push * | ask", "bash | git push -f * | deny", "bash | git push:* | ask"],
+      ["bash | git push -f * | deny", "bash | git push:* | ask", "bash | git push * | ask"],
       /colon/,
     ],
     [
@@ -111,6 +111,8 @@ describe("mistakes", () => {
       ["path | *.{env,pem} | deny", "path | *.env | deny", "path | *.pem | deny"],
       /braces.*"\*.env" and "\*.pem"/,
     ],
+    ['{"permission":{"git clean *":"deny"}}', ["git clean * | * | deny", "bash | git clean * | deny"], /not a surface/],
+    ['{"permission":{"Bash(rm:*)":"deny"}}', ["Bash(rm:*) | * | deny", "bash | rm * | deny"], /Move it under "bash"/],
     ['{"bash":"deny","permission":{"bash":"allow"}}', ["bash | * | allow", "bash | * | deny"], /stands outside/],
     ['{"toolDiffPrompt":true}', [], /"toolDiffPrompt" has no effect here/],
     ['{"constructor":1,"__proto__":{}}', [], /"constructor".*\n.*"__proto__"/],

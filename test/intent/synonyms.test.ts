@@ -56,6 +56,15 @@ test.each([
   ["setup.sh *", "source src/setup.sh", "deny"],
   ["node src/*", "bash src/setup.sh", "allow"],
 
+  ["python manage.py flush *", "./manage.py $(cat notes.txt)", "ask"],
+
+  ["npm install left-pad", "npm install a left-pad b", "deny"],
+  ["npm install", "npm install a b", "allow"],
+  ["gh pr review --approve *", "gh pr review 12 -a", "deny"],
+  ["gh pr create --draft *", "gh pr merge -d", "allow"],
+  ["gh pr checkout *", "gh pr co 12", "deny"],
+  ["gh api -X DELETE *", "gh api --method delete user", "deny"],
+  ["gh api --method POST *", "gh api issues -f title=x", "deny"],
   ["docker rmi *", "docker image rm x", "deny"],
   ["docker image rm *", "docker rmi x", "deny"],
   ["docker rm *", "docker image rm x", "allow"],
@@ -92,6 +101,9 @@ test.each([
   [{ "python3 *": "allow", "python *": "deny" }, "python3 a.py", "allow"],
   [{ "python3 *": "allow", "python *": "deny" }, "python a.py", "deny"],
   [{ "python3 *": "allow", "python a.py *": "deny" }, "python3 a.py", "deny"],
+  [{ "./gradlew *": "allow", "gradle *": "deny" }, "./gradlew build", "allow"],
+  [{ "python3 -m pytest *": "allow", "python *": "deny" }, "python3 -m pytest", "allow"],
+  [{ "python3 -m pytest *": "allow", "python *": "deny" }, "python3 a.py", "deny"],
   [{ "gsed *": "allow", "sed *": "deny" }, "gsed -n p notes.txt", "allow"],
 ])("a name that is allowed outright: %j on %s: %s", (bash, command, expected) => {
   expect(actionOf(command, { "*": "allow", bash })).toBe(expected);

@@ -57,10 +57,10 @@ test("rules, approvals, modes and skills that change are seen", () => {
   expect(recall("cat src/c").action).toBe("deny");
 });
 
-test("what is kept has a limit", () => {
+test.each([`"${"x".repeat(100_000)}"`, "{1..9000}"])("what is kept has a limit %#", (words) => {
   const { recall } = open();
   const first = recall("make");
-  for (let index = 0; index < 20; index++) recall(`echo ${index} ${"x".repeat(100_000)}`);
+  for (let index = 0; index < 20; index++) recall(`echo ${index} ${words}`);
   expect(recall("make")).not.toBe(first);
 });
 

@@ -40,8 +40,10 @@ function addWhatRowsLeaveOut(program: Program, levels: Level[], description: Des
   const last = levels.at(-1) as Level;
   if (program.foreign) distrust(program, last, description, does);
   if (last.usage.removes && (launch.bulk || run.words.some((word) => word.includes(NAMES)))) addRisk(run, "removes");
+  const parent = last.usage === UNLISTED && levels.length > 1 ? levels.at(-2) : undefined;
+  if (parent?.usage.runsUnlisted) startUnlisted(run.words.slice(-parent.remaining), description, does);
+  parent?.usage.unlisted?.(run.words.slice(-parent.remaining), does);
   if (description.started.length > 0) absorbStarted(description);
-  if (last.usage === UNLISTED && levels.at(-2)?.usage.runsUnlisted) startUnlisted(run.words, levels, description, does);
 }
 
 /** Fills in what rules and grants match on. */
@@ -92,8 +94,8 @@ function distrust(program: Program, { usage, parsed }: Level, { run }: Descripti
 }
 
 /** It may as well be a script of that name, so only ask and deny rules see it and it lends no risk. */
-function startUnlisted(words: readonly string[], levels: Level[], { started }: Description, does: Does): void {
-  does.start(words.slice(-(levels.at(-2)?.remaining ?? 0)), { passive: true });
+function startUnlisted(words: readonly string[], { started }: Description, does: Does): void {
+  does.start(words, { passive: true });
   started.pop()?.run.risks.splice(0);
 }
 
@@ -125,13 +127,14 @@ function variablesThatMatter(description: Description, program: Program, firstIn
   return matter.length > 0 ? matter : undefined;
 }
 
-function operandsOf(levels: Level[], { paths, meant, aliases }: Description): Operand[] {
+function operandsOf(levels: Level[], { paths, meant, implied = [], aliases }: Description): Operand[] {
   const operands: Operand[] = [];
   for (const { subcommand } of levels) if (subcommand) operands.push(subcommand);
   const { parsed } = levels.at(-1) as Level;
   (meant ?? parsed.operands).forEach((text, index) => {
     operands.push({ text, aliases: aliases?.get(text), path: paths.get(text), loose: parsed.loose?.has(index) });
   });
+  for (const text of implied) operands.push({ text, loose: true });
   return operands;
 }
 

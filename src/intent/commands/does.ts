@@ -3,7 +3,7 @@
 import { type FilePath, isKnown, type Risk, type Run, type Touch, UNKNOWN } from "../effects.ts";
 import { locate } from "../paths.ts";
 import { type Access, baseOf, touch } from "../touch.ts";
-import { kindAt, namesOf, type Trace, wasChanged } from "../trace.ts";
+import { kindAt, namesOf, spend, type Trace, wasChanged } from "../trace.ts";
 import type { Args, Does, Role, Start } from "./row.ts";
 
 /** The circumstances in which a program starts. */
@@ -34,6 +34,7 @@ export type Description = {
   grant?: readonly string[] | "exact";
   /** The operands, where the row reads its own grammar. */
   meant?: string[];
+  implied?: string[];
   aliases?: Map<string, string[]>;
 };
 
@@ -48,6 +49,7 @@ export const newDescription = (run: Run, launch: Launch): Description => ({
   passive: undefined,
   grant: undefined,
   meant: undefined,
+  implied: undefined,
   aliases: undefined,
 });
 
@@ -55,8 +57,11 @@ export function addRisk(run: Run, risk: Risk): void {
   if (!run.risks.includes(risk)) run.risks.push(risk);
 }
 
+/** As in `key=@path`, `@path`, `file:path` and `png:../path`. */
+const BEFORE_PATH = /^[\w-][\w.-]*(:[A-Z]+)?=@?|^@(?=[./~])|^(file|open):(\/\/)?|^\w{2,5}:(?=\.\.?\/)/i;
 const PATH_LIKE = /^(?:[./~]|[^\s:]*\/|[a-z]:[\\/])[^\n]*$/i;
-const NO_PATH = /^[a-z][\w+.-]+:\/\/|^\/\/|\n/i;
+/** An address, several lines, or a certificate's subject. */
+const NO_PATH = /^[a-z][\w+.-]+:\/\/|^\/\/|\n|^\/(C|CN|O|OU|DC)=/i;
 
 export function doesOf(description: Description, describe: (words: readonly string[], launch: Launch) => Description) {
   const { launch, run } = description;
@@ -101,6 +106,11 @@ export function doesOf(description: Description, describe: (words: readonly stri
     bulk: launch.bulk,
     builtin: launch.builtin,
     stdin: launch.stdin,
+    env: launch.env,
+    lastRun(test) {
+      spend(trace, trace.effects.length / 64);
+      return trace.effects.findLast((each): each is Run => each.kind === "run" && each !== run && test(each));
+    },
     kind(word) {
       const base = baseOf(trace, does.cwd, word);
       if (base === undefined || !isKnown(word)) return undefined;
@@ -120,7 +130,7 @@ export function doesOf(description: Description, describe: (words: readonly stri
     },
     list: (word) => void use(word, { kind: "list" }),
     guess(word, kinds = declaredKinds(description)) {
-      const value = word.replace(/^[\w-]+=@?|^@(?=[./~])|^file:\/\//, "");
+      const value = word.replace(BEFORE_PATH, "");
       if (mayBePath(value)) for (const kind of kinds) use(value, { kind, guessed: true });
       if (value !== word && does.kind(word)) for (const kind of kinds) use(word, { kind, guessed: true });
     },
@@ -146,9 +156,10 @@ export function doesOf(description: Description, describe: (words: readonly stri
     grant(words) {
       description.grant = words;
     },
-    means({ options = [], operands }) {
+    means({ options = [], operands, implied }) {
       for (const option of options) run.options.push(option);
       description.meant = operands ?? description.meant;
+      description.implied = implied ?? description.implied;
     },
     alias(operand, names) {
       description.aliases ??= new Map();

@@ -113,6 +113,8 @@ function applyOption({ names, spec, value }: ParsedOption, { run }: Description,
   for (const risk of spec?.risks ?? []) addRisk(run, risk);
   const role = spec ? spec.role : "guess";
   if (value === undefined || role === undefined || role === "folder") return;
+  // To Go's and Rust's programs, `-o=file` is `-o file`.
+  if (value[0] === "=" && /^(read|write|edit)$/.test(role)) does.as(role, value.slice(1));
   if (role === "edit") does.read(value);
   if (role === "edit" || role === "write") does.write(value, { option: names[0] });
   else does.as(role, value);

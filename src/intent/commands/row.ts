@@ -1,6 +1,6 @@
 // A row says what one program does with its arguments. `describe.ts` applies it to a command.
 
-import type { Option, Risk, Sweep, Touch, Unknown } from "../effects.ts";
+import type { Option, Risk, Run, Sweep, Touch, Unknown } from "../effects.ts";
 import type { EntryKind, Host } from "../host.ts";
 
 /** What an operand or an option's value is. */
@@ -68,6 +68,8 @@ export type Usage = {
   optional?: boolean;
   /** A subcommand that is not listed may be a program that it starts, as in `pnpm eslint`. */
   runsUnlisted?: boolean;
+  /** For the words from a subcommand on that is not listed. */
+  unlisted?(words: readonly string[], does: Does): void;
   /** These options may also follow a subcommand. */
   sharedOptions?: boolean;
   /** It needs no allow rule: shell bookkeeping, or a wrapper that is judged by what it starts. */
@@ -122,6 +124,10 @@ export type Does = {
   builtin?: boolean;
   /** The program's input, `UNKNOWN` if it is not known. */
   stdin: string;
+  /** `NAME=value` for each variable that the call has put in its environment. */
+  env: readonly string[];
+  /** The latest command before this one in the call that passes a test. */
+  lastRun(test: (run: Run) => boolean): Run | undefined;
   /** What is at a path, links followed, counting what the call has made so far. */
   kind(path: string): EntryKind | undefined;
   /** The text of a small file, unless the call has changed it. */
@@ -153,8 +159,8 @@ export type Does = {
   passive(passive: boolean): void;
   /** The words after the program and subcommands that a grant keeps, or `"exact"` for this very command. */
   grant(words: readonly string[] | "exact"): void;
-  /** Words that the program takes as these options or operands, for rules to match: for `raw` rows. */
-  means(meaning: { options?: Option[]; operands?: string[] }): void;
+  /** Words that the program takes as these options or operands, for rules to match. `implied` ones need not be written. */
+  means(meaning: { options?: Option[]; operands?: string[]; implied?: string[] }): void;
   /** Other words for an operand, which ask and deny rules also match. */
   alias(operand: string, names: readonly string[]): void;
 };

@@ -24,6 +24,7 @@ const VARIANTS: [RegExp, string][] = [
   [/^(?:m|n|original-)(awk)$|^(?:bsd|gnu)(tar)$|^go(jq)$/, "$1$2$3"],
   [/^(fd)find$|^(bat)cat$|^(node)js$|^(yarn)pkg$|^(bundle)r$|^(mvn|gradle)w$|^(bazel)isk$/, "$1$2$3$4$5$6$7"],
   [/^(apt)-get$/, "$1"],
+  [/^git-([a-z-]+)$/, "git $1"],
   [/^7z[arz]$/, "7z"],
   [/^n(et)?cat$/, "nc"],
   [/^py\.test$/, "pytest"],
@@ -38,9 +39,22 @@ export const usualName = rememberedByText((program): string[] => {
 export const synonymOf = remembered((run: Run): { synonym?: Run } => {
   const [program = "", ...subcommands] = usualName(run.program);
   const renamed = program === run.program ? undefined : [...subcommands.map((text) => ({ text })), ...run.operands];
-  const operands = otherOperands(program, run) ?? renamed;
+  const other = otherOperands(program, run) ?? renamed;
+  const operands = inAnyOrder(other ?? run.operands, run) ?? other;
   return { synonym: operands && { ...run, program, operands } };
 });
+
+const TAKES_MANY = /^(install|add|uninstall|remove|rm|rmi|stop|kill|restart)$/;
+
+/** What is installed, removed or pushed may stand anywhere in the list. */
+function inAnyOrder(operands: Operand[], { program, options }: Run): Operand[] | undefined {
+  const verbs = operands.slice(0, 3).map(({ text, aliases }) => aliases?.[0] ?? text);
+  const deletesRefs = /^(branch|tag)$/.test(verbs[0] ?? "") && options.some(({ names }) => names.includes("-d"));
+  const ofGit = verbs[0] === "push" ? 2 : Number(deletesRefs);
+  const first = program === "git" ? ofGit : verbs.findIndex((verb) => TAKES_MANY.test(verb)) + 1;
+  if (first === 0 || operands.length - first < 2) return undefined;
+  return operands.map((operand, index) => (index < first ? operand : anywhere(operand)));
+}
 
 function otherOperands(program: string, { operands, options }: Run): Operand[] | undefined {
   if (operands[0]?.text === "apply" && options.some(({ names }) => names.includes("-destroy")))
@@ -57,8 +71,7 @@ function otherOperands(program: string, { operands, options }: Run): Operand[] |
 const RUN: Operand = { text: "run", loose: true };
 const RUNS_EACH_TASK = /^(make|ninja|task|just|rake|lein|mvn|ant|xcodebuild)$/;
 
-/** A task is run wherever it stands. */
-const anywhere = (operand: Operand): Operand => ({ ...operand, loose: true });
+const anywhere = (operand: Operand): Operand => ({ ...operand, amongOthers: true });
 
 /** `:core:publish` and `core/publish` are `publish` for a part of the project. */
 const ofAnyPart = ({ text }: Operand): Operand => ({ text, aliases: [text, text.replace(/^(.*[:/]|\+)/s, "")] });

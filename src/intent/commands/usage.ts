@@ -16,6 +16,7 @@ export const uniform = remembered((usage: Usage): { [Field in keyof Required<Usa
   subcommands: usage.subcommands,
   optional: usage.optional,
   runsUnlisted: usage.runsUnlisted,
+  unlisted: usage.unlisted,
   sharedOptions: usage.sharedOptions,
   passive: usage.passive,
   removes: usage.removes,

@@ -2,6 +2,7 @@
 
 import { NAMES, PLAIN, shown, UNKNOWN } from "../effects.ts";
 import { exceed, MAX_NESTING, TOO_DEEP } from "../limits.ts";
+import { MAYBE_WORD } from "../plain.ts";
 import { spend } from "../trace.ts";
 import { type Cursor, mayAbort, unknown, within } from "./scope.ts";
 import { isSpread } from "./spread.ts";
@@ -32,7 +33,10 @@ export function calculate(expression: string, cursor: Cursor, seen: readonly str
 }
 
 function checkForCode(expression: string, cursor: Cursor): void {
-  if (expression.includes(UNKNOWN) || expression.includes(NAMES) || /[a-z_]\x01|\x01[a-z_]|\x01{3}/i.test(expression)) {
+  if (
+    [UNKNOWN, NAMES, MAYBE_WORD].some((mark) => expression.includes(mark)) ||
+    /[a-z_]\x01|\x01[a-z_]/i.test(expression)
+  ) {
     unknown(cursor, `${shown(expression)}: arithmetic on text known only at run time can run code`);
   }
   if (/\$[({\w]|`/.test(expression)) {

@@ -2,8 +2,10 @@
 
 import type { Assignment, Word } from "unbash";
 import { UNKNOWN } from "../effects.ts";
+import { mayBeEmpty } from "../plain.ts";
 import { assign, assignText, calculate, numberOf } from "./arithmetic.ts";
 import { hasBraces } from "./braces.ts";
+import { canVanish } from "./missing.ts";
 import { type Cursor, mayAbort, unknown } from "./scope.ts";
 import { isSpread, valueAt } from "./spread.ts";
 import { UNKNOWN_WORDS } from "./state.ts";
@@ -36,7 +38,10 @@ export function prepareAssignment({ name, value, index, append }: Assignment, cu
 }
 
 function elementsOf(element: Word, subscripts: string[], cursor: Cursor): readonly string[] {
-  if (!/^\[.*\]\+?=/s.test(element.text)) return expandWord(element, cursor);
+  if (!/^\[.*\]\+?=/s.test(element.text)) {
+    const words = expandWord(element, cursor);
+    return words.some(mayBeEmpty) && canVanish(element) ? UNKNOWN_WORDS : words;
+  }
   const text = expandText(element, cursor);
   subscripts.push(text.slice(1, text.lastIndexOf("]")));
   return UNKNOWN_WORDS;

@@ -3,12 +3,13 @@
 import type { Assignment, Command, Word } from "unbash";
 import { describe } from "../commands/describe.ts";
 import { UNKNOWN } from "../effects.ts";
+import { mayBeEmpty } from "../plain.ts";
 import { quote } from "../quote.ts";
 import { declaredText, prepareAssignment, type Store } from "./assignments.ts";
 import { BUILTINS } from "./builtins.ts";
 import { onlyTestsEmptiness } from "./conditions.ts";
-import { readingsOf } from "./fields.ts";
 import { callFunction } from "./functions.ts";
+import { canVanish, possibleWords } from "./missing.ts";
 import { anyOf, mapStates } from "./outcomes.ts";
 import { redirect, redirected } from "./redirects.ts";
 import { type Cursor, either, type Outcome, succeeds, unknown, within } from "./scope.ts";
@@ -18,7 +19,7 @@ import { launchOf, restore, setVariable } from "./variables.ts";
 import { expandWord } from "./words.ts";
 
 /** A command's words, and the arrays among them: `declare list=(…)` first makes the variable, then fills it. */
-type Expanded = { words: string[]; arrays: Store[] };
+type Expanded = { words: string[]; vanishing: number[]; arrays: Store[] };
 
 export function walkCommand(node: Command, cursor: Cursor): Outcome {
   checkCommand(node, cursor);
@@ -36,7 +37,7 @@ export function walkCommand(node: Command, cursor: Cursor): Outcome {
 }
 
 function expandArguments({ name, args }: Command, cursor: Cursor): Expanded {
-  const expanded: Expanded = { words: [], arrays: [] };
+  const expanded: Expanded = { words: [], vanishing: [], arrays: [] };
   if (!name) return expanded;
   addWord(name, expanded, cursor);
   const isTest = (name.text === "[" || name.text === "test") && !cursor.state.functions.has(name.text);
@@ -48,9 +49,11 @@ function expandArguments({ name, args }: Command, cursor: Cursor): Expanded {
   return expanded;
 }
 
-function addWord(word: Word, { words }: Expanded, cursor: Cursor): void {
-  const each = expandWord(word, cursor);
-  for (let index = 0; index < each.length; index++) words.push(each[index] as string);
+function addWord(word: Word, { words, vanishing }: Expanded, cursor: Cursor): void {
+  for (const each of expandWord(word, cursor)) {
+    if (mayBeEmpty(each) && canVanish(word)) vanishing.push(words.length);
+    words.push(each);
+  }
 }
 
 function addAssignment(item: Assignment, { words, arrays }: Expanded, cursor: Cursor): void {
@@ -107,9 +110,9 @@ function endPrefix(state: State, old: State["hidden"], during: State): State {
   return restore(state, new Map(restored));
 }
 
-function run({ name }: Command, { words, arrays }: Expanded, cursor: Cursor): Outcome {
+function run({ name }: Command, { words, vanishing, arrays }: Expanded, cursor: Cursor): Outcome {
   const { state } = cursor;
-  const outcome = invokeEach(readingsOf(words, cursor), cursor);
+  const outcome = invokeEach(possibleWords(words, vanishing, cursor), cursor);
   if (name && state.aliases.has(name.text)) return withAlias(outcome, name.text, words, { ...cursor, state });
   if (arrays.length === 0) return outcome;
   return mapStates(outcome, (declared) => {
@@ -128,9 +131,9 @@ function withAlias(direct: Outcome, name: string, words: readonly string[], curs
   return anyOf([direct, scope.walker.text(text, state, inner)]);
 }
 
-function invokeEach(readings: (readonly string[])[], cursor: Cursor): Outcome {
-  if (readings.length === 1) return invoke(readings[0] as string[], cursor, true);
-  const outcomes = readings.map((words) => invoke(words, { ...cursor }, true));
+function invokeEach(lists: (readonly string[])[], cursor: Cursor): Outcome {
+  if (lists.length === 1) return invoke(lists[0] as string[], cursor, true);
+  const outcomes = lists.map((words) => invoke(words, { ...cursor }, true));
   const [output, other] = new Set(outcomes.map((each) => each.output ?? UNKNOWN));
   return { ...anyOf(outcomes), output: other === undefined ? output : undefined };
 }

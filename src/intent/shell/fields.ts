@@ -1,10 +1,11 @@
 // The last steps of expansion: pieces of text are split into words, and those are matched against files.
 
-import { isKnown, NAMES, PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
+import { isKnown, NAMES, PLAIN, UNKNOWN } from "../effects.ts";
 import { expandGlob } from "../glob.ts";
+import { hasDoubtfulPart } from "../plain.ts";
 import { baseOf } from "../touch.ts";
 import { namesIn, namesOf } from "../trace.ts";
-import { type Cursor, unknown } from "./scope.ts";
+import type { Cursor } from "./scope.ts";
 import { joinWords } from "./spread.ts";
 import { valuesOf } from "./variables.ts";
 
@@ -87,24 +88,9 @@ function wordsFor(text: string, found: string[] | undefined, vanishes: boolean):
 
 function filesFor(field: Piece[], text: string, { state, scope: { trace } }: Cursor): string[] | undefined {
   const base = baseOf(trace, state.cwd, text);
-  if (base === undefined || text.includes(UNKNOWN) || text.includes(PLAIN_OR_NONE)) return undefined;
+  if (base === undefined || text.includes(UNKNOWN) || hasDoubtfulPart(text)) return undefined;
   const [dotglob, globstar, nocaseglob] = ["dotglob", "globstar", "nocaseglob"].map((name) => state.options.has(name));
   const found = expandGlob(trace, base, patternOf(field).replaceAll(PLAIN, "*"), { dotglob, globstar, nocaseglob });
   // Which of these an unknown number picks cannot be told.
   return text.includes(PLAIN) && found?.length ? undefined : found;
-}
-
-const MAX_DOUBTFUL_WORDS = 4;
-
-/** The words as they are, and as they are where a command that was to print a count or a hash has printed nothing. */
-export function readingsOf(words: readonly string[], cursor: Cursor): (readonly string[])[] {
-  if (!words.some((word) => word.includes(PLAIN_OR_NONE))) return [words];
-  const places = [...words.keys()].filter((at) => words[at]?.includes(PLAIN_OR_NONE));
-  if (places.length > MAX_DOUBTFUL_WORDS) unknown(cursor, "which of its words are empty is known only at run time");
-  let readings = [words];
-  for (const at of places.slice(0, MAX_DOUBTFUL_WORDS).reverse()) {
-    const rest = words[at]?.replace(/\x01{2,}/g, "");
-    readings = readings.flatMap((each) => [each, rest ? each.with(at, rest) : each.toSpliced(at, 1)]);
-  }
-  return readings.filter(({ length }) => length > 0);
 }

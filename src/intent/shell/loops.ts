@@ -1,8 +1,9 @@
 // Loops, and the `break` and `continue` that leave them.
 
 import type { ArithmeticExpression, ArithmeticFor, For, Select, While, Word } from "unbash";
-import { isKnown, PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
+import { isKnown, PLAIN, UNKNOWN } from "../effects.ts";
 import { MAX_WORDS } from "../limits.ts";
+import { MAYBE_COUNT } from "../plain.ts";
 import { assignText } from "./arithmetic.ts";
 import { endsOf } from "./outcomes.ts";
 import { type Cursor, NO_STATES, type Outcome, type Scope, unknown } from "./scope.ts";
@@ -70,13 +71,15 @@ function walkArithmeticFor(node: ArithmeticFor, cursor: Cursor): Outcome {
   return leaveLoop(loop, ends);
 }
 
+/** A count that is missing makes no round, unless it is quoted. */
+function itemsOf(word: Word, cursor: Cursor): readonly string[] {
+  const items = expandWord(word, cursor);
+  const bare = word.parts?.every(({ type }) => type === "CommandExpansion" || type === "SimpleExpansion");
+  return bare ? items.map((item) => (item === MAYBE_COUNT ? PLAIN : item)) : items;
+}
+
 function walkFor(node: For | Select, cursor: Cursor): Outcome {
-  // An unquoted word that is empty makes no round.
-  const itemsOf = (word: Word) =>
-    expandWord(word, cursor).map((item) =>
-      item === PLAIN_OR_NONE && word.parts?.length === 1 && word.text[0] === "$" && word.text[1] !== '"' ? PLAIN : item,
-    );
-  const values = node.wordlist?.flatMap(itemsOf) ?? cursor.state.args;
+  const values = node.wordlist?.flatMap((word) => itemsOf(word, cursor)) ?? cursor.state.args;
   const loop = enterLoop(cursor);
   const roundWith =
     (value: string): Round =>

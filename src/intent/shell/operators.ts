@@ -1,7 +1,8 @@
 // The operators of `${name…}` that change a value: trimming, replacing, slicing and letter case.
 
 import type { ParameterOperation, Word } from "unbash";
-import { isKnown, PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
+import { isKnown, PLAIN, UNKNOWN } from "../effects.ts";
+import { MAYBE_COUNT, mayBeEmpty } from "../plain.ts";
 import { spend } from "../trace.ts";
 import { glob, type Matcher } from "../wildcard.ts";
 import { calculate, numberOf } from "./arithmetic.ts";
@@ -137,7 +138,8 @@ function sliceList(values: readonly string[], range: Range | undefined): readonl
 
 function sliceText(value: string, range: Range | undefined): string {
   if (value === PLAIN && range?.offset === 0 && range.length > 0) return PLAIN;
-  if (/^\x01+$/.test(value)) return value === PLAIN ? PLAIN_OR_NONE : value;
+  if (value === PLAIN) return MAYBE_COUNT;
+  if (mayBeEmpty(value)) return value;
   return range && isAscii(value) ? value.slice(...boundsOf(range, value.length)) : UNKNOWN;
 }
 

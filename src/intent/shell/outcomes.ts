@@ -1,6 +1,7 @@
 // How the outcomes of commands combine.
 
-import { PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
+import { PLAIN } from "../effects.ts";
+import { hasDoubtfulPart, isCountLine, MAYBE_COUNT } from "../plain.ts";
 import { NO_STATES, type Outcome } from "./scope.ts";
 import { type State, type States, union } from "./state.ts";
 
@@ -31,12 +32,10 @@ export function outputInTurn(first: Outcome, next: Outcome): string | undefined 
   return after === undefined ? undefined : before + after;
 }
 
-const COUNT = /^(\d+|\x01\x01?)\n$/;
-
 /** What `first || next` prints. Two counts are a count, as in `grep -c x file || echo 0`. */
 export function outputOfFallback(first: Outcome, next: Outcome): string | undefined {
   if (first.ok.length === 0 && first.output === "") return next.output;
-  const counts = COUNT.test(first.output ?? UNKNOWN) && COUNT.test(next.output ?? UNKNOWN);
-  const count = next.output?.includes(PLAIN_OR_NONE) ? PLAIN_OR_NONE : PLAIN;
+  const counts = isCountLine(first.output) && isCountLine(next.output);
+  const count = hasDoubtfulPart(`${first.output}${next.output}`) ? MAYBE_COUNT : PLAIN;
   return sureOutput(first) ?? (counts ? `${count}\n` : undefined);
 }

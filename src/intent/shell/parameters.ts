@@ -2,6 +2,7 @@
 
 import type { ParameterDefaultOperation, ParameterExpansionPart } from "unbash";
 import { isKnown, PLAIN, UNKNOWN } from "../effects.ts";
+import { isCount, mayBeEmpty } from "../plain.ts";
 import { assignNamed, calculate, nameIn, numberOf } from "./arithmetic.ts";
 import { joined, type Piece } from "./fields.ts";
 import { type Expand, operate } from "./operators.ts";
@@ -90,8 +91,8 @@ function withDefault(
     return operator.endsWith("=") ? [{ text: assignDefault(selection, joined(pieces), cursor), as }] : pieces;
   };
   // A count with a number for its default is a count either way.
-  const mayBeEmpty = values.some((value) => /^\x01{2,}$/.test(value)) && !/^\d+$/.test(operand.text);
-  const set = operator.endsWith("?") || (mayBeEmpty ? undefined : isSet(selection.values ?? [], operator[0] === ":"));
+  const inDoubt = values.some(mayBeEmpty) && (alternative || !isCount(operand.text));
+  const set = operator.endsWith("?") || (inDoubt ? undefined : isSet(selection.values ?? [], operator[0] === ":"));
   if (set === undefined) {
     perhaps(cursor, expandOperand);
     return piecesOf(UNKNOWN_WORDS, operand.text.includes("@") ? "@" : all, as, cursor);

@@ -1,14 +1,16 @@
-import type { HereDoc, Redirect, Redirection } from "unbash";
+import type { HereDoc, Redirect, Redirection, Word } from "unbash";
 import { runOf } from "../commands/describe.ts";
-import { type FilePath, NAMES, PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
+import { type FilePath, isKnown, NAMES, onlyNames, PLAIN, UNKNOWN } from "../effects.ts";
+import { locate } from "../paths.ts";
+import { MAYBE_COUNT, mayBeEmpty } from "../plain.ts";
 import { touch } from "../touch.ts";
 import { assignNamed } from "./arithmetic.ts";
-import { readingsOf } from "./fields.ts";
+import { possibleWords } from "./missing.ts";
 import { type Cursor, type Outcome, perhaps, spanOf, unknown } from "./scope.ts";
 import { type State, union } from "./state.ts";
 import { checkDelimiter, checkLiteral } from "./syntax.ts";
 import { launchOf } from "./variables.ts";
-import { expandQuoted, expandText, expandWord } from "./words.ts";
+import { expandQuoted, expandText, expandWord, substitute } from "./words.ts";
 
 export type Streams = {
   /** The command's input, if a redirection gives it one. */
@@ -40,9 +42,9 @@ export function redirected({ ok, fail, output }: Outcome, streams: Streams, befo
 }
 
 /** The output of a command that may not run. A sweep's names may be none anyway. */
-function orNothing(output: string | undefined): string | undefined {
-  if (output === `${PLAIN}\n`) return `${PLAIN_OR_NONE}\n`;
-  return output?.includes(NAMES) || /^\x01+\n$/.test(output ?? "") ? output : undefined;
+function orNothing(output = UNKNOWN): string | undefined {
+  if (output === `${PLAIN}\n`) return `${MAYBE_COUNT}\n`;
+  return output.includes(NAMES) || mayBeEmpty(output.trimEnd()) ? output : undefined;
 }
 
 /** For `{name}>file` the shell picks a number from 10 up. */
@@ -58,12 +60,32 @@ function follow(node: Redirection, descriptor: number, streams: Streams, cursor:
   if (node.type === "HereDoc") return textOf(node, cursor);
   if (!node.target) unknown(cursor, "a redirection has no target", "syntax");
   else if (node.type === "HereString") return `${expandText(node.target, cursor)}\n`;
-  else {
-    streams.mayFail ||= !/^(\/dev\/null|[12])$/.test(node.target.text) || node.operator === "<";
-    for (const words of readingsOf(expandWord(node.target, cursor), cursor))
-      for (const word of words) open(word, descriptor, node, streams, cursor);
-  }
+  else return followTarget(node.target, descriptor, node, streams, cursor);
   return UNKNOWN;
+}
+
+function followTarget(target: Word, descriptor: number, node: Redirect, streams: Streams, cursor: Cursor): string {
+  const [part, more] = target.parts ?? [];
+  if (
+    node.operator === "<" &&
+    part?.type === "ProcessSubstitution" &&
+    part.text[0] === "<" &&
+    !more &&
+    descriptor === 0
+  )
+    return onlyNames(`${substitute(part, cursor)}\n`);
+  const words = expandWord(target, cursor);
+  streams.mayFail ||= node.operator === "<" ? !isReadable(words, cursor) : !/^(\/dev\/null|[12])$/.test(target.text);
+  for (const list of possibleWords(words, [], cursor))
+    for (const word of list) open(word, descriptor, node, streams, cursor);
+  return UNKNOWN;
+}
+
+/** Nothing has run that could take the file away, nor will before a later round. */
+function isReadable([word = UNKNOWN, more]: readonly string[], { state: { cwd }, scope }: Cursor): boolean {
+  const { host, made } = scope.trace;
+  if (more !== undefined || !isKnown(word) || cwd === undefined || scope.bulk || made.size > 0) return false;
+  return host.disk.read(locate(host, cwd, word).real) !== undefined;
 }
 
 function textOf(node: HereDoc, cursor: Cursor): string {

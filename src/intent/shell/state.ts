@@ -1,7 +1,8 @@
 // What is known of a shell at one point of a script. States are never changed in place.
 
 import type { Function as FunctionNode } from "unbash";
-import { PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
+import { PLAIN, UNKNOWN } from "../effects.ts";
+import { isCount, MAYBE_COUNT, mayBeEmpty } from "../plain.ts";
 
 export type Variable = {
   /** One value, or an array's. None: unset. */
@@ -136,14 +137,12 @@ function mergeVariables(a = INHERITED, b = INHERITED): Variable {
   return { ...a, ...Object.fromEntries(added.map((flag) => [flag, true])), values, attribute, own: a.own && b.own };
 }
 
-const NUMBER = /^(?!.*\x01{3})[\d\x01]+$/;
-
 /** Counters stay numbers, so that arithmetic on them is still known to run nothing. */
 function mergeValues(a: readonly string[], b: readonly string[]): readonly string[] {
   if (sameList(a, b)) return a;
   const single = a.length === 1 && b.length === 1;
   const both = [...a, ...b];
-  const number = both.includes(PLAIN_OR_NONE) ? PLAIN_OR_NONE : PLAIN;
-  const vaguer = single ? [both.every((value) => NUMBER.test(value)) ? number : UNKNOWN] : UNKNOWN_WORDS;
+  const number = both.some(mayBeEmpty) ? MAYBE_COUNT : PLAIN;
+  const vaguer = single ? [both.every(isCount) ? number : UNKNOWN] : UNKNOWN_WORDS;
   return sameList(a, vaguer) ? a : vaguer;
 }

@@ -2,8 +2,9 @@
 
 import { runOf } from "../commands/describe.ts";
 import type { Launch } from "../commands/does.ts";
-import { PLAIN, PLAIN_OR_NONE, UNKNOWN } from "../effects.ts";
+import { PLAIN, UNKNOWN } from "../effects.ts";
 import type { Host } from "../host.ts";
+import { MAYBE_COUNT } from "../plain.ts";
 import { spend } from "../trace.ts";
 import { isSecretName, steersEveryProgram } from "../variables.ts";
 import { type Cursor, unknown } from "./scope.ts";
@@ -26,7 +27,7 @@ export function valuesOf(name: string, { state, scope }: Cursor): readonly strin
     const value = valueAt(state.args, Number(name) - 1);
     return value === undefined ? [] : [value];
   }
-  if (NUMERIC.test(name)) return [name === "!" ? PLAIN_OR_NONE : PLAIN];
+  if (NUMERIC.test(name)) return [name === "!" ? MAYBE_COUNT : PLAIN];
   if (KEPT_BY_SHELL.test(name)) return UNKNOWN_WORDS;
   const set = state.variables.get(name);
   if (set) return set.values;

@@ -195,7 +195,10 @@ function inQuotedOperand(part: WordPart, cursor: Cursor): Piece[] {
   return [{ text: /[$`"\\]/.test(part.text) ? UNKNOWN : part.text, as: "quoted" }];
 }
 
-function substitute({ script, text }: { script: ParsedScript | undefined; text: string }, cursor: Cursor): string {
+export function substitute(
+  { script, text }: { script: ParsedScript | undefined; text: string },
+  cursor: Cursor,
+): string {
   if (!script) {
     unknown(cursor, "a substitution could not be read", "syntax");
     return UNKNOWN;

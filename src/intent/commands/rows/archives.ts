@@ -5,7 +5,7 @@ import { lookups, parseOptions, tableOf } from "../options.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { excluding } from "./globs.ts";
 import { onMacos } from "./macos.ts";
-import { ordinary, readCompleted, readListed, withoutStdin } from "./streams.ts";
+import { isNames, ordinary, readCompleted, readListed, withoutStdin } from "./streams.ts";
 
 function unpackInto(folder: string, does: Does): void {
   does.risk("unpacks");
@@ -267,6 +267,21 @@ export const ARCHIVE_ROWS: Row[] = [
       "gunzip -k a.gz": ["read a.gz", "write a"],
       "xz -dc a": ["read a"],
       "zstd -c -T a": ["read a"],
+    },
+  },
+  {
+    // Their options are not listed, but a folder or a list of names that they get is taken whole.
+    names: "cpio pax ditto ugrep ug",
+    risks: ["code"],
+    operands: "guess",
+    effects({ program, operands }, does) {
+      const sources = program === "cpio" ? [] : program === "ditto" ? operands.slice(0, -1) : operands;
+      for (const word of sources) if (does.kind(word) === "folder") does.read(word, {});
+      if (isNames(does.stdin)) for (const names of does.stdin.trim().split(/\s+/)) does.read(names);
+    },
+    examples: {
+      "find src/sub -type f | cpio -o": ["list src/sub", "risk code", "read src/sub/{deep.ts}"],
+      "ditto src/sub b": ["risk code", "read src/sub?", "write src/sub?", "read src/sub/{deep.ts}"],
     },
   },
 ];

@@ -44,7 +44,7 @@ export const BUILDERS: Row[] = [
   },
   {
     names: "mvn mvnw",
-    ...buildsTargets({ values: { text: "-D -P -T -pl|--projects -rf", read: "-f|--file -s|--settings" } }),
+    ...buildsTargets({ values: { text: "-P -T -pl|--projects -rf", guess: "-D", read: "-f|--file -s|--settings" } }),
     examples: { "mvn -pl core clean test": ["risk code", "grant mvn clean test *"] },
   },
   {
@@ -85,7 +85,7 @@ export const BUILDERS: Row[] = [
   {
     names: "cmake",
     ...runsCode({
-      values: { text: "-D -G -t|--target --config --preset", list: "-S", write: "-B --build" },
+      values: { text: "-G -t|--target --config --preset", guess: "-D", list: "-S", write: "-B --build" },
       riskyWith: { system: "--install" },
       harmlessAlone: "--version",
       operands: "guess",

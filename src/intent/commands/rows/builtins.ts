@@ -3,6 +3,7 @@
 import { isKnown, UNKNOWN } from "../../effects.ts";
 import { isSpread, joinWords } from "../../shell/spread.ts";
 import type { Args, Does, Row } from "../row.ts";
+import { NUMBERED_LINES } from "./streams.ts";
 
 export const FILE_TEST = /^-[abcdefgGhkLNOprsSuwx]$/;
 export const FILE_COMPARISON = /^-(nt|ot|ef)$/;
@@ -174,7 +175,8 @@ export const BUILTIN_ROWS: Row[] = [
       const flags = operands.slice(0, first < 0 ? undefined : first).join("");
       const text = first < 0 ? "" : joinWords(operands.slice(first), " ");
       // Whether a backslash is an escape depends on the shell.
-      does.prints(text.includes("\\") ? UNKNOWN : flags.includes("n") ? text : `${text}\n`);
+      const mayEscape = text.includes("\\") || text.includes(NUMBERED_LINES.trimEnd());
+      does.prints(mayEscape ? UNKNOWN : flags.includes("n") ? text : `${text}\n`);
     },
     examples: { "echo .env": [], "cat $(echo -n notes.txt)": ["run cat notes.txt", "read notes.txt"] },
   },

@@ -4,7 +4,7 @@ import { isKnown } from "../../effects.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { asksForHelp, withHelp } from "./help.ts";
 import { byVerb } from "./services.ts";
-import { configures, each, readNamed, showsSecret, usesNetwork } from "./tooling.ts";
+import { aliasVerb, configures, each, readNamed, showsSecret, usesNetwork } from "./tooling.ts";
 
 const VALUES = {
   text: `-R|--repo -q|--jq --json -L|--limit --state -A|--author --assignee -l|--label -B|--base -H|--head --reviewer
@@ -20,6 +20,15 @@ const VALUES = {
 const FLAGS = `--help -c -d -w -s -m -r -y --yes --web --draft --fill --comments --name-only --patch --watch --required --log
   --log-failed --failed --exit-status --squash --merge --rebase --auto --delete-branch --approve --generate-notes --all
   --public --private --clobber --force --admin`;
+
+/** What a letter stands for depends on the verb. */
+const SHORT_FLAGS = new Map([
+  ["merge", "-s|--squash -m|--merge -r|--rebase -d|--delete-branch"],
+  ["review", "-a|--approve -r|--request-changes -c|--comment"],
+  ["create", "-d|--draft -f|--fill"],
+  ["close", "-d|--delete-branch"],
+  ["delete", "-y|--yes"],
+]);
 
 /** Any other may be an alias of the user's. */
 const VERBS =
@@ -43,7 +52,12 @@ const family = (more?: (args: Args, does: Does) => void): Usage => ({
     if (asksForHelp(args) && VERBS.test(verb)) return;
     byVerb(does, args.operands, 0, 1);
     readNamed(does, args.values("-F"), /^[^=]*=@(.+)/s);
-    if (/^(create|new)$/.test(verb)) does.alias(verb, ["create", "new"]);
+    aliasVerb(does, verb, "create|new checkout|co delete|remove list|ls");
+    const spellings =
+      SHORT_FLAGS.get(verb)
+        ?.split(" ")
+        .map((option) => option.split("|")) ?? [];
+    does.means({ options: spellings.filter((names) => args.has(...names)).map((names) => ({ names })) });
     if (LOOKING.includes(verb)) does.grant([LOOKING.join("|")]);
     filters(args, does);
     if (args.has("--clobber", "--force", "--admin")) does.risk("overwrites");
@@ -73,6 +87,7 @@ function api(args: Args, does: Does): void {
   does.risk("network");
   readNamed(does, args.values("-F"), /^[^=]*=@(.+)/s);
   const method = args.values("-X").at(-1)?.toUpperCase() ?? (sendsChanges(args) ? "POST" : "GET");
+  does.means({ options: [{ names: ["-X", "--method"], value: method }] });
   if (method !== "GET" && method !== "HEAD") does.risk("publishes");
   if (method === "DELETE") does.risk("overwrites");
   filters(args, does);
@@ -86,7 +101,7 @@ export const FORGES: Row[] = [
       harmlessAlone: "--version --help",
       subcommands: {
         ...each(
-          "pr mr issue run ci workflow label project cache secret variable ruleset org codespace attestation",
+          "pr mr issue run ci workflow label project cache secret variable ruleset org codespace|cs attestation",
           family(),
         ),
         repo: family(({ operands: [verb, , target] }, does) => verb === "clone" && target && does.write(target)),

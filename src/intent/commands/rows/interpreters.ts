@@ -146,6 +146,8 @@ const LINE_FLAGS = "-0 -1 -2 -3 -4 -5 -6 -7 -a -c -l -n -p -s -w -S -i? -F? -x?"
 
 function java(args: Args, does: Does): void {
   const [main = "", ...rest] = args.operands;
+  for (const list of [...args.values("-cp"), ...args.values("-p")])
+    for (const entry of list.split(does.host.flavour.path.delimiter)) does.guess(entry, ["read"]);
   if (args.has("-jar") || main.endsWith(".java")) runsScript(does, args.operands);
   else runsMode(does, [main], rest);
 }
@@ -258,8 +260,8 @@ export const INTERPRETERS: Row[] = [
   {
     names: "java",
     ...interpreter({
-      flags: "-jar -m|--module -D? -X? -ea",
-      values: { guess: "-cp|-classpath|--class-path -p|--module-path", text: "--add-modules --add-opens --source" },
+      flags: "-jar -m|--module -X? -ea",
+      values: { guess: "-D?", text: "-cp|-classpath|--class-path -p|--module-path --add-modules --add-opens --source" },
       harmlessAlone: "-version|--version",
       effects: java,
     }),

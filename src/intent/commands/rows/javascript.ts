@@ -59,7 +59,7 @@ const test: Usage = runsCode({
   flags: TEST_FLAGS,
   values: { text: TEST_PATTERNS },
   effects({ operands, unclear }, does) {
-    const onlyReads = !unclear && !parseOptions(operands, test).unknownOption;
+    const onlyReads = !unclear && operands[0] !== "init" && !parseOptions(operands, test).unknownOption;
     guessExcept(operands, TEST_PATTERNS, does, onlyReads ? ["read"] : undefined);
   },
 });

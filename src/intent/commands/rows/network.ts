@@ -11,7 +11,7 @@ function sshSettings(does: Does, settings: readonly string[]): void {
   for (const setting of settings) {
     const [, name = "", value = ""] = /^\s*(\w*)[\s=]*(.*)/s.exec(setting) ?? [];
     if (/^(Proxy|Local|KnownHosts)Command$/i.test(name)) does.as("shell", value);
-    else if (/^IdentityFile$/i.test(name)) does.read(value);
+    else if (/^IdentityFile$/i.test(name)) does.read(value.replace(/^(~|%d)(?=\/)/, does.host.home.absolute));
     else if (!name || /Provider$|^XAuthLocation$/i.test(name))
       does.unknown("command", "an ssh setting can start a program");
   }

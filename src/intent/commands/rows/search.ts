@@ -87,7 +87,7 @@ function printMatches(args: Args, paths: string[], sweep: Sweep | undefined, doe
   if (args.has("-l", "-L")) printNames(paths, () => sweep ?? { maxDepth: 0 }, args.has("-Z"), does);
   else if (args.has("-c") && paths.length < 2 && paths.every(isKnown) && !sweep && !args.has("-H"))
     printCount(args, does);
-  else if (numbersLines(args, paths)) does.prints(NUMBERED_LINES);
+  else if (!sweep && numbersLines(args, paths)) does.prints(NUMBERED_LINES);
   else if (keepsLines(args)) passNames(paths, does);
 }
 

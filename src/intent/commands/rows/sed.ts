@@ -1,6 +1,6 @@
 // sed. A script can read files, write them and run commands.
 
-import { PLAIN_WORD } from "../../effects.ts";
+import { MAYBE_WORD } from "../../plain.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { bsdArgs } from "./macos.ts";
 import { applyUse, endOfRegex, type ScriptUse, scanner } from "./scripts.ts";
@@ -29,7 +29,7 @@ function readSed(script: string): ScriptUse[] | undefined {
   function address(): boolean {
     const opening = text.take(/\/|\\[^\n\\]/y);
     if (opening && !delimited(opening.at(-1), true)) return false;
-    return !text.take(opening ? /[ \t]*[IM]*[ \t]*/y : /[\d\x01$+~ \t]*/y)?.includes(PLAIN_WORD);
+    return !text.take(opening ? /[ \t]*[IM]*[ \t]*/y : /[\d\x01$+~ \t]*/y)?.includes(MAYBE_WORD);
   }
 
   function file(role: "read" | "write"): boolean {

@@ -1,6 +1,7 @@
 // What rows share about input, output and words that hold unknown parts.
 
-import { isKnown, NAMES, PLAIN_OR_NONE, PLAIN_WORD, UNKNOWN } from "../../effects.ts";
+import { isKnown, NAMES, UNKNOWN } from "../../effects.ts";
+import { isCountLine, MAYBE_COUNT, MAYBE_WORD } from "../../plain.ts";
 import { lookups, parseOptions } from "../options.ts";
 import type { Args, Does, Usage } from "../row.ts";
 
@@ -20,11 +21,11 @@ export function passNames(files: readonly string[], does: Does): void {
 
 /** For a filter that can only trim a count, as is done to that of BSD's `wc`. */
 export function passCount(does: Does): void {
-  if (/^\x01\x01?\n$/.test(does.stdin)) does.prints(does.stdin);
+  if (isCountLine(does.stdin)) does.prints(does.stdin);
 }
 
-export const printCount = (_: Args, does: Does): void => does.prints(`${PLAIN_OR_NONE}\n`);
-export const printWord = (_: Args, does: Does): void => does.prints(`${PLAIN_WORD}\n`);
+export const printCount = (_: Args, does: Does): void => does.prints(`${MAYBE_COUNT}\n`);
+export const printWord = (_: Args, does: Does): void => does.prints(`${MAYBE_WORD}\n`);
 
 /** Unknown lines that each begin with a number and a colon. No command can spell this. */
 export const NUMBERED_LINES = `${UNKNOWN}${NAMES}:${NAMES}${UNKNOWN}\n`;

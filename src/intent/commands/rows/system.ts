@@ -14,7 +14,7 @@ function date(args: Args, does: Does): void {
   if (!args.has("-j") && args.operands.some((operand) => operand[0] !== "+")) does.risk("system");
   if (args.operands.length === 1 && args.options.every(({ names }) => names.includes("-u")))
     printDate(args.operands.join(), does);
-  else if (args.operands.join() === "+%s" && !args.has("-f")) printCount(args, does);
+  else if (/^\+(%[sYymdHMS])+$/.test(args.operands.join()) && !args.has("-f")) printCount(args, does);
   // On BSD the word after `-f` is a format.
   for (const file of args.values("-f")) if (!file.includes("%") || does.kind(file)) does.as("read", file);
 }
@@ -86,13 +86,18 @@ export const SYSTEM_ROWS: Row[] = [
   {
     names: "nproc",
     raw: true,
-    effects: (args, does) => args.operands.length === 0 && does.prints(`${PLAIN}\n`),
+    effects: (args, does) => /^(--all)?$/.test(args.operands.join()) && does.prints(`${PLAIN}\n`),
     examples: { "nproc --all": [], 'ls "c-$(nproc)"': ["list c-…", "run ls c-…"] },
   },
   {
     names: "whoami",
     raw: true,
-    effects: (args, does) => args.operands.length === 0 && printWord(args, does),
+    effects(args, does) {
+      const { env, home } = does.host;
+      if (args.operands.length > 0) return;
+      if (home.absolute.endsWith(`/${env.USER}`)) does.prints(`${env.USER}\n`);
+      else printWord(args, does);
+    },
     examples: { 'ls "c-$(whoami)"': ["list c-", "list c-…", "run ls c-", "run ls c-…"] },
   },
   {

@@ -129,7 +129,8 @@ export const TEXT_ROWS: Row[] = [
     flags: "-c|-C|--complement -d|--delete -s|--squeeze-repeats -t|--truncate-set1 -u",
     stopAtOperand: true,
     operands: "text",
-    effects: ({ has, operands }, does) => has("-d") && operands.length === 1 && passCount(does),
+    effects: ({ has, operands }, does) =>
+      has("-d") && !has("-c") && /^( |\\[nt]|\[:(space|blank):\])+$/.test(operands.join()) && passCount(does),
     examples: { "tr / -": [], "tr -d .env": [] },
   },
   {

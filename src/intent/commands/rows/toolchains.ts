@@ -172,16 +172,25 @@ export const TOOLCHAINS: Row[] = [
     },
   },
   {
-    names:
-      "gofumpt goimports staticcheck govulncheck gotestsum rubocop rspec phpunit pest phpstan ctest clang-format clang-tidy ktlint",
-    ...checker(
-      "-v --fail-fast --stop-on-failure --no-progress --dry-run",
-      "-run -R -E -e|--example --filter --only --level",
-    ),
+    names: "gofumpt goimports staticcheck govulncheck",
+    ...checker("-l -d -e", ""),
+    examples: {
+      "goimports -l src": ["risk code", "read src?"],
+      "goimports -e -w src": ["risk code", "read src?", "write src?"],
+    },
+  },
+  {
+    names: "rspec phpunit pest phpstan rubocop",
+    ...checker("--fail-fast --stop-on-failure --no-progress", "-e|--example --filter --only --level"),
     examples: {
       "rspec -e /api src": ["risk code", "read src?", "grant rspec *"],
       "rubocop -a src": ["risk code", "read src?", "write src?"],
     },
+  },
+  {
+    names: "gotestsum ctest clang-format clang-tidy ktlint",
+    ...withPatterns("-run -R -E"),
+    examples: { "ctest -R /api": ["risk code", "grant ctest *"] },
   },
   {
     names: "rustfmt swiftlint",

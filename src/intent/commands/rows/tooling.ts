@@ -84,7 +84,11 @@ export const checker = (flags: Options, text: Options, reads: (args: Args) => bo
     flags,
     values: { text },
     effects(args, does) {
-      const kinds = !args.unclear && reads(args) ? (["read"] as const) : undefined;
+      // `--check=false` checks nothing, and what looks like a value may be the next option.
+      const odd = [...args.options.map(({ value = "" }) => value), ...args.operands].some((word) =>
+        /^(-|false$)/.test(word),
+      );
+      const kinds = !args.unclear && !odd && reads(args) ? (["read"] as const) : undefined;
       for (const word of args.operands) does.guess(word, kinds);
     },
   });

@@ -5,6 +5,7 @@ import { HISTORY } from "./history.ts";
 import { QUERIES } from "./queries.ts";
 import { REFS } from "./refs.ts";
 import { findRepository } from "./repository.ts";
+import { followAlias, followVariables } from "./settings.ts";
 import { TRANSFER } from "./transfer.ts";
 import { WORKTREE } from "./worktree.ts";
 
@@ -35,7 +36,9 @@ export const GIT: Row = {
   riskyWith: { code: "--git-dir --work-tree --bare" },
   noAbbreviations: true,
   subcommands: { ...HISTORY, ...QUERIES, ...REFS, ...WORKTREE, ...TRANSFER },
+  unlisted: followAlias,
   effects(args, does) {
+    followVariables(does);
     if (args.options.length > 0) globalOptions(args, does);
     if (args.subcommands.length > 0 && findRepository(does).doubtful) does.risk("code");
   },

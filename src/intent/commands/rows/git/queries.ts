@@ -4,7 +4,8 @@ import type { Args, Does, Usage } from "../../row.ts";
 import { printWord } from "../streams.ts";
 import { onlyOptions } from "./history.ts";
 import { EVERY_FILE, listPathspecs, printNames, UNIGNORED } from "./pathspecs.ts";
-import { findRepository, showsSettings } from "./repository.ts";
+import { findRepository, printBranch } from "./repository.ts";
+import { showsSettings } from "./settings.ts";
 
 const query = (flags: string, text = "", more?: Usage): Usage => ({
   flags: `-h --help ${flags}`,
@@ -22,6 +23,7 @@ function revParse(args: Args, does: Does): void {
     const { root } = findRepository(does);
     if (root !== undefined) does.prints(`${root}\n`);
   }
+  if (does.words.slice(-3).join(" ") === "rev-parse --abbrev-ref HEAD") printBranch(does);
   // A word that is no revision is printed back as it is.
   const revision = args.has("--verify", "--short") || /^(HEAD|@)[~^\d]*$/.test(args.operands.join());
   if (revision && onlyOptions(args, ["--verify", "--short", "-q"])) printWord(args, does);

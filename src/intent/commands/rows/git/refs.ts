@@ -5,7 +5,8 @@ import type { Args, Does, Usage } from "../../row.ts";
 import { log } from "./history.ts";
 import { EVERY_FILE, select, UNIGNORED, withListed } from "./pathspecs.ts";
 import { REF_FILTERS } from "./queries.ts";
-import { showsSettings } from "./repository.ts";
+import { printBranch } from "./repository.ts";
+import { globalSettings, showsSettings, systemSettings } from "./settings.ts";
 import { hooks } from "./worktree.ts";
 
 const LISTING = `-l|--list ${REF_FILTERS} --column? --no-column --color? --no-color -i|--ignore-case --omit-empty -h --help`;
@@ -25,6 +26,7 @@ const branch: Usage = {
   operands: "text",
   effects(args, does) {
     if (args.operands.length > 0 && !lists(args) && !args.has("-D")) does.risk("code");
+    if (does.words.slice(-2).join(" ") === "branch --show-current") printBranch(does);
   },
 };
 
@@ -85,7 +87,10 @@ function stashes(args: Args, does: Does, words: readonly string[]): void {
 
 const stash: Usage = {
   ...STASH_OPTIONS,
-  effects: (args, does) => args.subcommands.length === 1 && stashes(args, does, withListed(args, [])),
+  effects(args, does) {
+    if (args.subcommands.length === 1) stashes(args, does, withListed(args, []));
+    if (args.subcommands.length === 1) does.means({ implied: ["push"] });
+  },
   subcommands: {
     list: log,
     show: { ...log, flags: `${log.flags} --include-untracked --only-untracked --no-include-untracked` },
@@ -132,6 +137,8 @@ function config(args: Args, does: Does): void {
     });
   }
   for (const file of args.values("-f")) does.as(changes ? "edit" : "read", file);
+  if (changes && args.has("--global")) does.write(globalSettings(does), { option: "--global" });
+  if (changes && args.has("--system")) does.write(systemSettings(does), { option: "--system" });
   if (changes) changeSetting(args, does, args.operands.slice(0, keyAt + 1));
   else if (mayShowCredential(args, args.operands[keyAt])) showsSettings(does);
 }

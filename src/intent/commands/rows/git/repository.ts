@@ -1,7 +1,7 @@
-// Where git finds its repository and settings.
+// Where git finds its repository, and the branch that it is on.
 
+import { isKnown, type Run } from "../../../effects.ts";
 import { realPath } from "../../../paths.ts";
-import { CREDENTIAL } from "../../../variables.ts";
 import type { Does } from "../../row.ts";
 
 type Repository = {
@@ -33,38 +33,34 @@ export function fromRoot(does: Does, path: string): string {
   return root === undefined || root === does.cwd ? path || "." : `${root}/${path}`;
 }
 
-const MAX_INCLUDE_DEPTH = 3;
-
-/** Settings are mostly dull, so showing them is a risk only where they do hold a credential. */
-export function showsSettings(does: Does): void {
-  const { env, home, disk, flavour } = does.host;
-  const { resolve, dirname } = flavour.path;
-  const holdsCredential = (file: string | undefined, depth = 0): boolean => {
-    const text = file && disk.read(file);
-    if (!text) return false;
-    if (CREDENTIAL.test(text) || depth === MAX_INCLUDE_DEPTH) return true;
-    return [...text.matchAll(/^[ \t]*path[ \t]*=[ \t]*"?([^"\r\n]+)/gim)].some(([, included = ""]) =>
-      holdsCredential(resolve(dirname(file), included.trim().replace(/^~/, home.absolute)), depth + 1),
-    );
-  };
-  const files = [
-    ...ownSettings(does),
-    env.GIT_CONFIG_GLOBAL ?? resolve(home.absolute, ".gitconfig"),
-    resolve(home.absolute, env.XDG_CONFIG_HOME || ".config", "git/config"),
-    env.GIT_CONFIG_SYSTEM ?? "/etc/gitconfig",
-  ];
-  if (env.GIT_CONFIG_COUNT || env.GIT_CONFIG_PARAMETERS || files.some((file) => holdsCredential(file))) {
-    does.risk("secret");
-  }
+/** A submodule's or a linked working tree's `.git` is a file that points to the real folder. */
+export function gitFolder(does: Does): string | undefined {
+  const { disk, flavour } = does.host;
+  const { root } = findRepository(does);
+  return root && flavour.path.resolve(root, disk.read(`${root}/.git`)?.replace("gitdir:", "").trim() ?? ".git");
 }
 
-/** A submodule's or a linked working tree's `.git` is a file that points to the real folder. */
-function ownSettings(does: Does): string[] {
-  const { disk, flavour } = does.host;
-  const { resolve } = flavour.path;
-  const root = findRepository(does).root;
-  if (root === undefined) return [resolve(does.cwd ?? "/", "config")];
-  const folder = resolve(root, disk.read(resolve(root, ".git"))?.replace("gitdir:", "").trim() ?? ".git");
-  const common = disk.read(resolve(folder, "commondir"))?.trim() ?? ".";
-  return [resolve(folder, common, "config"), resolve(folder, "config.worktree")];
+const movesHead = ({ program, operands }: Run) =>
+  (program === "git" && /^(checkout|switch|branch|rebase|bisect|symbolic-ref)$/.test(operands[0]?.text ?? "")) ||
+  (program === "gh" && /^(checkout|co)$/.test(operands[1]?.text ?? ""));
+
+/** The branch that is checked out, unless the call may have left it. */
+function currentBranch(does: Does): string | undefined {
+  const left = does.lastRun((run) => movesHead(run) && run.risks.length > 0);
+  if (left || does.bulk || does.env.some((entry) => entry.startsWith("GIT_"))) return undefined;
+  const folder = gitFolder(does);
+  return /^ref: refs\/heads\/(\w[\w./-]*)\n?$/.exec((folder && does.textOf(`${folder}/HEAD`)) ?? "")?.[1];
+}
+
+/** The same, or the one that the call has last switched to. */
+export function likelyBranch(does: Does): string | undefined {
+  const run = does.lastRun((each) => /^(checkout|switch)$/.test(each.operands[0]?.text ?? "") && movesHead(each));
+  const made = run?.options.find(({ names }) => /^-[bc]$/i.test(names[0] ?? ""))?.value;
+  const branch = run ? (made ?? run.operands[1]?.text) : currentBranch(does);
+  return branch !== undefined && isKnown(branch) ? branch : undefined;
+}
+
+export function printBranch(does: Does): void {
+  const branch = currentBranch(does);
+  if (branch) does.prints(`${branch}\n`);
 }

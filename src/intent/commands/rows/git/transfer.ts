@@ -1,7 +1,9 @@
 // The git subcommands that talk to other repositories.
 
+import { PLAIN } from "../../../effects.ts";
 import type { Args, Does, Usage } from "../../row.ts";
-import { showsSettings } from "./repository.ts";
+import { likelyBranch } from "./repository.ts";
+import { showsSettings } from "./settings.ts";
 
 /** The other repository may be a folder on this machine. */
 function reaches(does: Does, role: "read" | "write", repository = ""): void {
@@ -13,19 +15,32 @@ const DEPTH = "--depth --deepen --shallow-since --shallow-exclude -j|--jobs --fi
 
 const fetch = {
   risks: ["network"],
+  flags: "-p|--prune -r|--rebase? -f|--force -t|--tags -q|--quiet -v|--verbose",
   harmlessAlone: "-h --help",
   values: { text: `${DEPTH} --refmap --negotiation-tip -s|--strategy -X|--strategy-option`, shell: "--upload-pack" },
   effects: (args, does) => reaches(does, "read", args.operands[0]),
 } satisfies Usage;
 
-function push({ operands, has }: Args, does: Does): void {
+function push(args: Args, does: Does): void {
+  const { operands, has } = args;
   if (!has("-n")) does.risk("publishes");
   if (operands.some((refspec) => /^[+:]/.test(refspec))) does.risk("overwrites");
   if (operands.some((refspec) => refspec[0] === "+")) does.means({ options: [{ names: ["-f", "--force"] }] });
   if (operands.some((refspec) => /^:./.test(refspec))) does.means({ options: [{ names: ["-d", "--delete"] }] });
-  // `HEAD:refs/heads/main` pushes to `main`.
-  for (const refspec of operands.slice(1)) does.alias(refspec, [refspec.replace(/^\+?(.*:)?(refs\/heads\/)?/, "")]);
+  if (has("--mirror")) does.means({ options: [{ names: ["-f", "--force"] }] });
+  nameBranches(args, does);
   reaches(does, "write", operands[0]);
+}
+
+/** `HEAD:refs/heads/main` pushes to `main`, and so do `HEAD` and a bare push while that is the branch. */
+function nameBranches({ operands: [remote, ...refspecs], has }: Args, does: Does): void {
+  for (const refspec of refspecs) {
+    const target = refspec.replace(/^\+?(.*:)?((refs\/)?heads\/)?/, "");
+    does.alias(refspec, [(/^(HEAD|@)$/.test(target) && likelyBranch(does)) || target]);
+  }
+  const everyBranch = has("--all", "--mirror") || refspecs.some((refspec) => refspec.endsWith("heads/*"));
+  const branch = everyBranch ? PLAIN : refspecs.length === 0 && !has("--tags") && likelyBranch(does);
+  if (branch) does.means({ implied: remote ? [branch] : ["origin", branch] });
 }
 
 function clone({ operands: [source = "", target] }: Args, does: Does): void {

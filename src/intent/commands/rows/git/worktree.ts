@@ -70,7 +70,9 @@ function checkout(args: Args, does: Does): void {
   const makesBranch = args.has("-b", "-B", "--orphan");
   const afterRevision = args.beforeDashes === undefined && !makesBranch ? args.operands.slice(1) : [];
   const words = withListed(args, makesBranch ? [] : [...new Set([...pathspecsAmong(args, does), ...afterRevision])]);
-  if (words.length > 0) discards(does, words);
+  if (words.length === 0) return;
+  discards(does, words);
+  does.means({ options: [{ names: ["--"] }] });
 }
 
 /** Taking changes out of the index undoes `git add` and leaves every file as it is. */
@@ -199,6 +201,7 @@ export const WORKTREE: Record<string, Usage> = {
     operands: "write",
   },
   difftool: { risks: ["code"], flags: "-y -d -g", values: { shell: "-x|--extcmd", text: "-t|--tool" } },
+  "sparse-checkout": hooks(),
   "format-patch": hooks({ values: { write: "-o|--output-directory --output" } }),
   "filter-branch": {
     ...rewritesHistory,
