@@ -280,7 +280,12 @@ export const ARCHIVE_ROWS: Row[] = [
       if (isNames(does.stdin)) for (const names of does.stdin.trim().split(/\s+/)) does.read(names);
     },
     examples: {
-      "find src/sub -type f | cpio -o": ["list src/sub", "risk code", "read src/sub/{deep.ts}"],
+      "find src/sub -type f | cpio -o": [
+        "list src/sub",
+        "run find src/sub -type f",
+        "risk code",
+        "read src/sub/{deep.ts}",
+      ],
       "ditto src/sub b": ["risk code", "read src/sub?", "write src/sub?", "read src/sub/{deep.ts}"],
     },
   },
