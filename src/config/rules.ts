@@ -106,7 +106,7 @@ function withSlipMended(rule: Rule, report: Report): Rule[] {
   const suggestion = `Did you mean ${slip.meant.slice(0, 3).map(quoted).join(" and ")}?`;
   report(rule.line, `${quoted(rule.pattern)} ${slip.fault}.`, suggestion);
   const restricts = rule.action === "deny" || rule.action === "ask";
-  return restricts ? [rule, ...slip.meant.map((pattern) => ({ ...rule, pattern }))] : [rule];
+  return restricts ? [rule, ...slip.meant.map((pattern) => ({ ...rule, pattern, mended: true }))] : [rule];
 }
 
 function readSurface(node: Node, source: Source): Rule[] {

@@ -1,6 +1,6 @@
 // What is known of a count or a hash that a command prints. Each is a run of `PLAIN`, and a longer run says less.
 
-import { PLAIN } from "./effects.ts";
+import { onlyNames, PLAIN } from "./effects.ts";
 
 /** Digits, or nothing at all if the command fails. */
 export const MAYBE_COUNT = PLAIN.repeat(2);
@@ -17,3 +17,8 @@ export const hasDoubtfulPart = (word: string): boolean => word.includes(MAYBE_CO
 export const withoutDoubtful = (word: string): string => word.replace(/\x01{2,}/g, "");
 
 export const mayBeEmpty = (word: string): boolean => hasDoubtfulPart(word) && withoutDoubtful(word) === "";
+
+/** What is known of an input that several commands share, so that each may get any of its lines. */
+export function anyLinesOf(input: string): string {
+  return input.endsWith("\n") && mayBeEmpty(input.slice(0, -1)) ? input : onlyNames(input);
+}

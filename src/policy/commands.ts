@@ -10,7 +10,7 @@ import { rulesAbout } from "./command-pattern.ts";
 import type { Context } from "./context.ts";
 import { isScratch } from "./outside.ts";
 import { matchesText, restricts } from "./restricts.ts";
-import { defaultOf, fallbackOf, isCatchAll, strictestOf, surfaceOf } from "./rules.ts";
+import { defaultOf, fallbackOf, firstMatch, isCatchAll, strictestOf, surfaceOf } from "./rules.ts";
 import type { Finding, Rule } from "./types.ts";
 
 export function judgeRun(run: Run, context: Context): Finding | undefined {
@@ -29,13 +29,14 @@ export function judgeRun(run: Run, context: Context): Finding | undefined {
 function rulesFor(run: Run, otherwise: Rule, context: Context): { named?: Rule; doubt?: Rule } {
   let doubt: Rule | undefined;
   const rules = rulesAbout(surfaceOf(context.policy, "bash"), run);
-  const named = rules.find((rule) => {
+  function matches(rule: Rule): boolean {
     const loosens = rule.action === "allow" || (rule.action === "auto" && otherwise.action === "deny");
     if (loosens) return allows(rule.pattern, run, context);
     const match = restricts(rule.pattern, run, context);
     if (match === "maybe") doubt = strictestOf([doubt, rule]);
     return match === "yes" && !asksForOtherName(rule, run, rules, context);
-  });
+  }
+  const named = firstMatch(rules, matches, otherwise);
   // An ask that matches only by meaning does not soften a deny that matches as written.
   const written = named?.action === "ask" ? rules.find(({ pattern }) => matchesText(pattern, run, context)) : undefined;
   return { named: written?.action === "deny" ? written : named, doubt };
@@ -44,7 +45,9 @@ function rulesFor(run: Run, otherwise: Rule, context: Context): { named?: Rule; 
 /** A rule against all of `gradle` may be there to ask for `./gradlew`, and it is if another rule allows that by name. */
 function asksForOtherName({ pattern }: Rule, run: Run, rules: readonly Rule[], context: Context): boolean {
   const name = /^([\w.+-]+)( \*)?$/.exec(pattern)?.[1];
-  if (name === undefined || name === run.program || usualName(name)[0] !== usualName(run.program)[0]) return false;
+  // What a git alias stands for is git again, and the rule has had its say on the alias.
+  if (name === run.program) return run.passive === true && run.via.at(-1) === name;
+  if (name === undefined || usualName(name)[0] !== usualName(run.program)[0]) return false;
   const namesIt = (source: string) => programName(source.split(" ", 1).join()) === run.program;
   return rules.some((rule) => rule.action === "allow" && namesIt(rule.pattern) && allows(rule.pattern, run, context));
 }
@@ -88,7 +91,7 @@ const matcherOf = remembered(({ pattern }: Rule) => wildcard(pattern));
 export function judgeUse(use: Use, context: Context): Finding | undefined {
   const { policy } = context;
   const { specific, catchAll } = surfaceOf(policy, use.surface);
-  const rule = specific.find((each) => use.targets.some(matcherOf(each))) ?? catchAll;
+  const rule = firstMatch(specific, (each) => use.targets.some(matcherOf(each)), catchAll) ?? catchAll;
   if (use.passive && (!rule || (isCatchAll(rule) && /^(mcp|skill)$/.test(use.surface)))) return undefined;
   return findingOf(use, use.surface, rule ?? ruleOfCarrier(use, context) ?? fallbackOf(policy), inWords(use.risks));
 }

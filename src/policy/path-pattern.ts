@@ -77,7 +77,11 @@ export const readingsOn = remembered((host: Host) =>
   remembered(({ specific }: Surface) =>
     specific.flatMap((rule) =>
       waysToRead(rule).map(
-        (source, index): Reading => ({ rule, pattern: pathPattern(host, source), wider: index > 0 }),
+        (source, index): Reading => ({
+          rule,
+          pattern: pathPattern(host, source),
+          wider: index > 0 || rule.mended === true,
+        }),
       ),
     ),
   ),

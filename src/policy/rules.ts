@@ -51,6 +51,18 @@ export function surfaceOf(policy: Policy, name: string): Surface {
 /** The rule for whatever no specific rule of a surface names. */
 export const defaultOf = (policy: Policy, name: string): Rule => surfaceOf(policy, name).catchAll ?? fallbackOf(policy);
 
+/** The strongest rule that matches. `otherwise` is the one that decides if none does. */
+export function firstMatch(
+  rules: readonly Rule[],
+  matches: (rule: Rule) => boolean,
+  otherwise?: Rule,
+): Rule | undefined {
+  const first = rules.find(matches);
+  if (!first?.mended || first.action === "deny") return first;
+  const written = rules.find((rule) => !rule.mended && matches(rule));
+  return (written ?? otherwise)?.action === "deny" ? written : first;
+}
+
 /** The strictest of some rules, unless they all allow. */
 export function strictestOf(rules: Iterable<Rule | undefined>): Rule | undefined {
   let strictest: Rule | undefined;

@@ -10,6 +10,8 @@ export type Rule = Readonly<{
   pattern: string;
   action: Action | "auto";
   reason?: string;
+  /** It stands for what a mistaken pattern was meant to be, so it lifts no deny. */
+  mended?: boolean;
   origin: Origin;
   file?: string;
   line?: number;

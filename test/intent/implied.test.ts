@@ -3,6 +3,7 @@ import { actionOf } from "../support/verdicts.ts";
 
 const files = {
   "/project/.git/HEAD": "ref: refs/heads/main\n",
+  "/project/.git/packed-refs": "0a refs/heads/docs\n",
   "/project/.git/config":
     '[include]\n\tpath = more\n[alias]\n\tpf = push --force\n\tship = "!git status && git push"\n',
   "/project/.git/more": "[Alias]\r\n  Undo = reset \\\r\n --hard\r\n[user]\r\n  st = reset --hard\r\n",
@@ -20,6 +21,18 @@ test.each([
   ["git push * main", "git push --all origin", "ask"],
   ["git push * main", "git checkout -b topic && git push -u origin HEAD", "allow"],
   ["git push * next", "git switch next && git push", "deny"],
+  ["git push * main", "git rebase origin/main && git branch -D old && git checkout -- notes.txt && git push", "deny"],
+  ["git push * main", "until GIT_TERMINAL_PROMPT=0 git push; do sleep 1; done", "deny"],
+  ["git push * next", "git branch -M next && git push -u origin HEAD", "deny"],
+  ["git push * next", "git checkout next -- notes.txt && git push", "allow"],
+  ["git push * next", 'git checkout "$(cat notes.txt)" && git push origin HEAD', "ask"],
+  ["git push * next", 'git co next && git push origin "$(git branch --show-current)"', "ask"],
+  ["git push * next", './run.sh; git push origin "$(git branch --show-current)"', "ask"],
+  ["git push * next", "git push origin $(git rev-parse next rev-parse --abbrev-ref HEAD)", "ask"],
+  ["git checkout -- *", "git checkout docs", "allow"],
+  ["git checkout -- *", "git checkout src", "deny"],
+  ["git *", "git-cliff", "allow"],
+  ["gh api * -X *", "gh api user", "allow"],
   ["git push", "git push -v", "deny"],
   ["git push --force *", "git push --all", "allow"],
   ["git push --force *", "git push --mirror", "deny"],
@@ -50,6 +63,8 @@ test.each([
   ["GIT_DIR=/outside/.git git log", "deny"],
   ["go build -o=/outside/x", "deny"],
   ["java -Dlog.dir=/outside -jar a.jar", "deny"],
+  ["mvn -Dcontext.path=/api test", "allow"],
+  ["unlisted -o../outside/x", "deny"],
   ["java -cp lib:/outside/x.jar Main", "deny"],
   ["cmake -DCMAKE_INSTALL_PREFIX:PATH=/outside .", "deny"],
   ["ssh -oIdentityFile=~/.ssh/key host", "deny"],
@@ -57,4 +72,10 @@ test.each([
   ["openssl req -subj /CN=localhost", "allow"],
 ])("with the outside denied, %s: %s", (command, expected) => {
   expect(actionOf(command, { "*": "allow", external_directory: "deny" }, { files })).toBe(expected);
+});
+
+test("an alias that is allowed by name is not caught by the rule for all of git", () => {
+  const bash = { "git *": "deny", "git lg": "allow", "git pf": "allow", "git push *": "deny" };
+  expect(actionOf("git lg", { "*": "allow", bash }, { files })).toBe("allow");
+  expect(actionOf("git pf", { "*": "allow", bash }, { files })).toBe("deny");
 });

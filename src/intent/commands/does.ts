@@ -108,12 +108,12 @@ export function doesOf(description: Description, describe: (words: readonly stri
     stdin: launch.stdin,
     env: launch.env,
     lastRun(test) {
-      spend(trace, trace.effects.length / 64);
+      spend(trace, 32 + trace.effects.length / 16);
       return trace.effects.findLast((each): each is Run => each.kind === "run" && each !== run && test(each));
     },
     kind(word) {
       const base = baseOf(trace, does.cwd, word);
-      if (base === undefined || !isKnown(word)) return undefined;
+      if (base === undefined || word === "" || !isKnown(word)) return undefined;
       const { path, native } = trace.host.flavour;
       if (trace.made.size > 0) return kindAt(trace, locate(trace.host, base, word).real);
       return kindAt(trace, path.isAbsolute(word) ? native(word) : `${base}/${word}`);

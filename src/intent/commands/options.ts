@@ -96,10 +96,12 @@ function takeCluster(word: string, name: string, value: string | undefined, read
   for (let at = 1; at < word.length; at++) {
     const spec = find(reader.usages, `-${word[at]}`);
     if (spec) take(spec, (spec.takes && word.slice(at + 1)) || undefined, reader);
-    else takeUnknown(unknownNames(name, at), value, reader);
+    else takeUnknown(unknownNames(name, at), value ?? attachedPath(word.slice(at + 1)), reader);
     if (spec?.takes !== 0) break;
   }
 }
+
+const attachedPath = (rest: string) => (/^\.\.?\/|^\.[a-z]/i.test(rest) ? rest : undefined);
 
 function take(spec: OptionSpec, attached: string | undefined, reader: Reader): void {
   const { parsed } = reader;

@@ -24,7 +24,7 @@ const VARIANTS: [RegExp, string][] = [
   [/^(?:m|n|original-)(awk)$|^(?:bsd|gnu)(tar)$|^go(jq)$/, "$1$2$3"],
   [/^(fd)find$|^(bat)cat$|^(node)js$|^(yarn)pkg$|^(bundle)r$|^(mvn|gradle)w$|^(bazel)isk$/, "$1$2$3$4$5$6$7"],
   [/^(apt)-get$/, "$1"],
-  [/^git-([a-z-]+)$/, "git $1"],
+  [/^git-(push|reset|clean|checkout|restore|commit|rebase|merge|stash|branch|tag|rm)$/, "git $1"],
   [/^7z[arz]$/, "7z"],
   [/^n(et)?cat$/, "nc"],
   [/^py\.test$/, "pytest"],

@@ -2,7 +2,7 @@
 
 import { NAMES, PLAIN, shown, UNKNOWN } from "../effects.ts";
 import { exceed, MAX_NESTING, TOO_DEEP } from "../limits.ts";
-import { MAYBE_WORD } from "../plain.ts";
+import { hasDoubtfulPart, MAYBE_WORD } from "../plain.ts";
 import { spend } from "../trace.ts";
 import { type Cursor, mayAbort, unknown, within } from "./scope.ts";
 import { isSpread } from "./spread.ts";
@@ -20,7 +20,9 @@ export function calculate(expression: string, cursor: Cursor, seen: readonly str
   checkForCode(expression, cursor);
   if (!cannotFail(expression)) mayAbort(cursor);
   const overwritten = overwrittenBy(expression);
-  for (const name of new Set(expression.match(NAME))) {
+  // In place of a line's number, grep may say "Binary file matches".
+  const named = hasDoubtfulPart(expression) ? `${expression} Binary binary` : expression;
+  for (const name of new Set(named.match(NAME))) {
     if (seen.includes(name)) mayAbort(cursor);
     else if (name !== overwritten) {
       reveal(name, cursor);

@@ -1,7 +1,8 @@
 // The builtins that make, fill and remove variables.
 
 import type { Args } from "../commands/row.ts";
-import { onlyNames, PLAIN, UNKNOWN } from "../effects.ts";
+import { NAMES, PLAIN, UNKNOWN } from "../effects.ts";
+import { anyLinesOf } from "../plain.ts";
 import { assign, assignNamed, assignText, nameIn } from "./arithmetic.ts";
 import { type Cursor, perhaps, unknown } from "./scope.ts";
 import { valueAt } from "./spread.ts";
@@ -124,15 +125,15 @@ export function getopts({ operands }: Args, cursor: Cursor): void {
   for (const word of [operands[1] ?? "", "OPTARG"]) assignNamed(word, UNKNOWN, cursor);
 }
 
-/** A sweep's names, if they are the input and each is read whole. */
+/** A sweep's names, counts or hashes, if they are the input and each is read whole. */
 function namesRead(args: Args, cursor: Cursor): string {
   const whole = !args.has("-u", "-n", "-N") && args.values("-d").every((delimiter) => delimiter === "");
-  return whole ? onlyNames(cursor.scope.stdin).trimEnd() : UNKNOWN;
+  return whole ? anyLinesOf(cursor.scope.stdin).trimEnd() : UNKNOWN;
 }
 
 export function mapfile(args: Args, cursor: Cursor): void {
   const names = args.has("-O") ? UNKNOWN : namesRead(args, cursor);
-  assignNamed(args.operands[0] ?? "MAPFILE", names === UNKNOWN ? UNKNOWN_WORDS : [names], cursor);
+  assignNamed(args.operands[0] ?? "MAPFILE", names.includes(NAMES) ? [names] : UNKNOWN_WORDS, cursor);
 }
 
 export function read(args: Args, cursor: Cursor): void {

@@ -35,6 +35,7 @@ export function outputInTurn(first: Outcome, next: Outcome): string | undefined 
 /** What `first || next` prints. Two counts are a count, as in `grep -c x file || echo 0`. */
 export function outputOfFallback(first: Outcome, next: Outcome): string | undefined {
   if (first.ok.length === 0 && first.output === "") return next.output;
+  if (next.output === "" && isCountLine(first.output)) return `${MAYBE_COUNT}\n`;
   const counts = isCountLine(first.output) && isCountLine(next.output);
   const count = hasDoubtfulPart(`${first.output}${next.output}`) ? MAYBE_COUNT : PLAIN;
   return sureOutput(first) ?? (counts ? `${count}\n` : undefined);

@@ -41,9 +41,16 @@ function select(part: Parameter, cursor: Cursor, expand: Expand): Selection {
   const { parameter: name, operation } = part;
   const index = part.index && joined(expand(part.index));
   const all = allIn(index ?? name);
-  if (operation?.type === "Names" || (part.prefix === "!" && all)) return { values: UNKNOWN_WORDS, all: "@" };
+  if (operation?.type === "Names") return { values: UNKNOWN_WORDS, all: "@" };
+  if (part.prefix === "!" && all) return { values: index === "@" ? indicesOf(name, cursor) : UNKNOWN_WORDS, all: "@" };
   const values = all ? valuesOf(name, cursor) : elementOf(name, index, cursor);
   return part.prefix === "!" ? referredTo(values, cursor) : { name, values, all, element: index !== undefined };
+}
+
+/** `${!name[@]}` */
+function indicesOf(name: string, { state }: Cursor): readonly string[] {
+  const { values = UNKNOWN_WORDS, attribute } = state.variables.get(name) ?? {};
+  return attribute || isSpread(values) ? UNKNOWN_WORDS : values.map((_, index) => String(index));
 }
 
 /** `${!name}` */

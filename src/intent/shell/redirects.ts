@@ -1,8 +1,7 @@
 import type { HereDoc, Redirect, Redirection, Word } from "unbash";
 import { runOf } from "../commands/describe.ts";
-import { type FilePath, isKnown, NAMES, onlyNames, PLAIN, UNKNOWN } from "../effects.ts";
-import { locate } from "../paths.ts";
-import { MAYBE_COUNT, mayBeEmpty } from "../plain.ts";
+import { type FilePath, isKnown, NAMES, PLAIN, UNKNOWN } from "../effects.ts";
+import { anyLinesOf, MAYBE_COUNT, mayBeEmpty } from "../plain.ts";
 import { touch } from "../touch.ts";
 import { assignNamed } from "./arithmetic.ts";
 import { possibleWords } from "./missing.ts";
@@ -73,7 +72,7 @@ function followTarget(target: Word, descriptor: number, node: Redirect, streams:
     !more &&
     descriptor === 0
   )
-    return onlyNames(`${substitute(part, cursor)}\n`);
+    return anyLinesOf(`${substitute(part, cursor)}\n`);
   const words = expandWord(target, cursor);
   streams.mayFail ||= node.operator === "<" ? !isReadable(words, cursor) : !/^(\/dev\/null|[12])$/.test(target.text);
   for (const list of possibleWords(words, [], cursor))
@@ -85,7 +84,7 @@ function followTarget(target: Word, descriptor: number, node: Redirect, streams:
 function isReadable([word = UNKNOWN, more]: readonly string[], { state: { cwd }, scope }: Cursor): boolean {
   const { host, made } = scope.trace;
   if (more !== undefined || !isKnown(word) || cwd === undefined || scope.bulk || made.size > 0) return false;
-  return host.disk.read(locate(host, cwd, word).real) !== undefined;
+  return host.disk.read(host.flavour.path.isAbsolute(word) ? word : `${cwd}/${word}`) !== undefined;
 }
 
 function textOf(node: HereDoc, cursor: Cursor): string {

@@ -2,8 +2,9 @@
 
 import type { AndOr, Case, Command, CompoundList, If, ParsedScript, Pipeline, PipelineNode, Redirected } from "unbash";
 import { runOf } from "../commands/describe.ts";
-import { type Joint, onlyNames, UNKNOWN } from "../effects.ts";
+import { type Joint, UNKNOWN } from "../effects.ts";
 import { exceed, MAX_NESTING, TOO_DEEP } from "../limits.ts";
+import { anyLinesOf } from "../plain.ts";
 import { spend } from "../trace.ts";
 import { walkCommand } from "./command.ts";
 import { walkCondition } from "./conditions.ts";
@@ -34,7 +35,7 @@ export function walkNode(node: Walked, states: States, outer: Scope): Outcome {
   if (node.type === "Pipeline") return walkPipeline(node, states, outer);
   // Several commands may share the input, so none can be said to get all of it.
   const shared = node.type !== "Command" && outer.stdin !== UNKNOWN;
-  const scope = shared ? { ...outer, stdin: onlyNames(outer.stdin) } : outer;
+  const scope = shared ? { ...outer, stdin: anyLinesOf(outer.stdin) } : outer;
   switch (node.type) {
     case "AndOr":
       return walkAndOr(node, states, scope);

@@ -241,9 +241,18 @@ export const ARCHIVE_ROWS: Row[] = [
       else {
         does.risk("code");
         for (const word of operands) does.as("guess", word);
+        // After `-C`, the folder stands for the name that follows it.
+        const sources = /^-?[a-z]*[cu]|^--(create|update)$/.test(mode)
+          ? rest.filter((_, at) => rest[at - 2] !== "-C")
+          : [];
+        for (const word of sources) if (does.kind(word) === "folder") does.read(word, {});
       }
     },
-    examples: { "jar tf a": ["read a"], "jar xf ./a": ["read a?", "risk code", "write a?"] },
+    examples: {
+      "jar tf a": ["read a"],
+      "jar cf b src/sub": ["risk code", "read src/sub?", "write src/sub?", "read src/sub/{deep.ts}"],
+      "jar xf ./a": ["read a?", "risk code", "write a?"],
+    },
   },
   {
     names: "7z 7za 7zz",

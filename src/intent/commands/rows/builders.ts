@@ -1,7 +1,7 @@
 // Build systems and task runners. A grant is for the targets that are named.
 
 import type { Args, Does, Row } from "../row.ts";
-import { buildsTargets, group, runsCode, runsTask, runsTasks } from "./tooling.ts";
+import { buildsTargets, group, guessSettings, runsCode, runsTask, runsTasks } from "./tooling.ts";
 
 /** A later word is an argument of the first recipe, or the next recipe. */
 function just({ operands }: Args, does: Does): void {
@@ -44,7 +44,7 @@ export const BUILDERS: Row[] = [
   },
   {
     names: "mvn mvnw",
-    ...buildsTargets({ values: { text: "-P -T -pl|--projects -rf", guess: "-D", read: "-f|--file -s|--settings" } }),
+    ...buildsTargets({ values: { text: "-D -P -T -pl|--projects -rf", read: "-f|--file -s|--settings" } }),
     examples: { "mvn -pl core clean test": ["risk code", "grant mvn clean test *"] },
   },
   {
@@ -85,12 +85,15 @@ export const BUILDERS: Row[] = [
   {
     names: "cmake",
     ...runsCode({
-      values: { text: "-G -t|--target --config --preset", guess: "-D", list: "-S", write: "-B --build" },
+      values: { text: "-D -G -t|--target --config --preset", list: "-S", write: "-B --build" },
       riskyWith: { system: "--install" },
       harmlessAlone: "--version",
       operands: "guess",
-      // Its command mode copies, removes and starts anything.
-      effects: (args, does) => args.has("-E", "-P") && does.grant("exact"),
+      effects(args, does) {
+        guessSettings(args, does);
+        // Its command mode copies, removes and starts anything.
+        if (args.has("-E", "-P")) does.grant("exact");
+      },
     }),
     examples: {
       "cmake --build build": ["risk code", "write build"],

@@ -87,7 +87,7 @@ function api(args: Args, does: Does): void {
   does.risk("network");
   readNamed(does, args.values("-F"), /^[^=]*=@(.+)/s);
   const method = args.values("-X").at(-1)?.toUpperCase() ?? (sendsChanges(args) ? "POST" : "GET");
-  does.means({ options: [{ names: ["-X", "--method"], value: method }] });
+  if (method !== "GET") does.means({ options: [{ names: ["-X", "--method"], value: method }] });
   if (method !== "GET" && method !== "HEAD") does.risk("publishes");
   if (method === "DELETE") does.risk("overwrites");
   filters(args, does);

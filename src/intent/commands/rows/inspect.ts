@@ -79,7 +79,15 @@ export const INSPECT_ROWS: Row[] = [
       text: `--block-size --format --hide --ignore --indicator-style --quoting-style --sort --time --time-style
         --tabsize --width`,
     },
-    effects: listOperands,
+    effects(args, does) {
+      listOperands(args, does);
+      const bare = args.program === "ls" && args.options.every(({ names }) => /^-[1tSr]$/.test(names[0] ?? ""));
+      const files =
+        bare &&
+        args.operands.length > 0 &&
+        args.operands.every((word) => /^\w[\w./-]*$/.test(word) && does.kind(word) === "file");
+      if (files) does.prints(`${does.names(args.operands, { maxDepth: 0, passed: "split" })}\n`);
+    },
     examples: { "ls -lah": ["list ."], "ls --color=auto src a": ["list a", "list src"] },
   },
   {

@@ -4,7 +4,7 @@ import { lookups, parseOptions } from "../options.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { withHelp } from "./help.ts";
 import { grantInstall, installsEither, PIP_INSTALL } from "./installers.ts";
-import { each, installs, publishes, releases, runsCode, runsInlineCode, runsTask } from "./tooling.ts";
+import { each, guessSettings, installs, publishes, releases, runsCode, runsInlineCode, runsTask } from "./tooling.ts";
 
 /** All inline forms share one grant, named after the usual option. */
 export function runsInline(does: Does, option: string, rest: readonly string[] = []): void {
@@ -146,6 +146,7 @@ const LINE_FLAGS = "-0 -1 -2 -3 -4 -5 -6 -7 -a -c -l -n -p -s -w -S -i? -F? -x?"
 
 function java(args: Args, does: Does): void {
   const [main = "", ...rest] = args.operands;
+  guessSettings(args, does);
   for (const list of [...args.values("-cp"), ...args.values("-p")])
     for (const entry of list.split(does.host.flavour.path.delimiter)) does.guess(entry, ["read"]);
   if (args.has("-jar") || main.endsWith(".java")) runsScript(does, args.operands);
@@ -260,8 +261,8 @@ export const INTERPRETERS: Row[] = [
   {
     names: "java",
     ...interpreter({
-      flags: "-jar -m|--module -X? -ea",
-      values: { guess: "-D?", text: "-cp|-classpath|--class-path -p|--module-path --add-modules --add-opens --source" },
+      flags: "-jar -m|--module -D? -X? -ea",
+      values: { text: "-cp|-classpath|--class-path -p|--module-path --add-modules --add-opens --source" },
       harmlessAlone: "-version|--version",
       effects: java,
     }),

@@ -4,34 +4,51 @@ import { type NameTest, type Sweep, UNKNOWN } from "../../effects.ts";
 import type { Args, Does, Row } from "../row.ts";
 import { allOf, anyOf, depthOf, EVERY, filtered, leavesOut, MAX_FILTERS, mayMatch, NONE, not } from "./globs.ts";
 import { filesOf, given, keepsLines, lastWins, printNames } from "./search.ts";
-import { passNames, withoutStdin } from "./streams.ts";
+import { NUMBERED_LINES, passNames, printCount, withoutStdin } from "./streams.ts";
 
 /** The commonest of ripgrep's file types. Any other may be any file. */
 const RG_TYPES: Record<string, string> = {
   c: "*.{c,h,H,c.in,h.in,H.in,cats}",
+  cmake: "{*.cmake,CMakeLists.txt}",
   cpp: "*.{C,h,H,cc,hh,cpp,hpp,cxx,hxx,inl,in}",
   cs: "*.cs",
   csharp: "*.cs",
   css: "*.{css,scss}",
+  csv: "*.csv",
+  dart: "*.dart",
+  docker: "*Dockerfile*",
+  elixir: "*.{ex,exs,eex,heex,leex,livemd}",
   go: "*.go",
+  graphql: "*.{graphql,graphqls}",
+  haskell: "*.{hs,lhs,hsc,c2hs,cpphs}",
   html: "*.{htm,html,ejs}",
   java: "*.{java,jsp,jspx,properties}",
   js: "*.{js,jsx,cjs,mjs,vue}",
   json: "{*.json,*.sarif,composer.lock}",
   kotlin: "*.{kt,kts}",
+  lua: "*.lua",
+  make: "{*.mk,*.mak,*akefile*}",
   markdown: "*.{md,markdown,mdown,mdwn,mdx,mkd,mkdn}",
   md: "*.{md,markdown,mdown,mdwn,mdx,mkd,mkdn}",
   php: "*.{php,php?,pht,phtml}",
+  protobuf: "*.proto",
   py: "*.{py,pyi}",
   python: "*.{py,pyi}",
+  rst: "*.rst",
   ruby: "{*.rb,*.rbw,*.rake,*.gemspec,.irbrc,Gemfile,Rakefile,config.ru}",
   rust: "*.rs",
+  sass: "*.{sass,scss}",
+  scala: "*.{scala,sbt}",
   sql: "*.{sql,psql}",
+  svelte: "*.{svelte,svelte.ts}",
   swift: "*.swift",
   toml: "{*.toml,Cargo.lock}",
   ts: "*.{ts,tsx,cts,mts}",
   typescript: "*.{ts,tsx,cts,mts}",
+  vue: "*.vue",
+  xml: "*.{xml,xml.dist,xsd,xsl,xslt,dtd,rng,sch,xhtml,xjb}",
   yaml: "*.{yaml,yml}",
+  zig: "*.zig",
 };
 
 function rgTypes(args: Args): NameTest {
@@ -79,7 +96,7 @@ function rgSkips(args: Args, unrestricted: number): Sweep {
 }
 
 function ripgrep(args: Args, does: Does): void {
-  if (args.has("--type-list", "-V", "-h")) return;
+  if (args.has("--type-list", "-V", "-h", "--pcre2-version")) return;
   const files = filesOf(args, does, "-e", "-f", "--files");
   // With no path it searches its input if that is a pipe or a file, and else the working folder.
   const hasInput = !["", UNKNOWN].includes(does.stdin) && !args.has("--files");
@@ -91,6 +108,16 @@ function ripgrep(args: Args, does: Does): void {
   }
   if (args.has("--files", "-l", "--files-without-match")) printNames(paths, sweepOf, args.has("-0"), does);
   else if (keepsLines(args)) passNames(paths, does);
+  else if (paths.length === 1 && does.kind(paths.join()) === "file" && !does.host.env.RIPGREP_CONFIG_PATH)
+    printNumbers(args, does);
+}
+
+/** With one file to search, it prints no name. */
+function printNumbers(args: Args, does: Does): void {
+  const others = args.options.filter(({ names }) => !/^-[cniFwe]$/.test(names[0] ?? ""));
+  if (others.length > 0) return;
+  if (args.has("-c")) printCount(args, does);
+  else if (args.has("-n")) does.prints(NUMBERED_LINES);
 }
 
 export const RIPGREP_ROW: Row = {
@@ -104,14 +131,15 @@ export const RIPGREP_ROW: Row = {
       --no-ignore-dot --no-ignore-parent --no-ignore-global --no-ignore-exclude --no-ignore-files --no-require-git
       --no-config --no-messages --glob-case-insensitive --one-file-system --line-buffered --max-columns-preview
       --no-ignore-messages --no-line-buffered --block-buffered --no-multiline --auto-hybrid-regex --stop-on-nonmatch
-      --no-context-separator --mmap --no-mmap --sort-files -z|--search-zip --debug -V|--version -h|--help`,
+      --no-context-separator --mmap --no-mmap --sort-files -z|--search-zip --debug --pcre2-version -V|--version -h|--help`,
   values: {
     prose: "-e|--regexp -r|--replace",
     read: "-f|--file --ignore-file",
     program: "--pre --hostname-bin",
     text: `-A|--after-context -B|--before-context -C|--context -g|--glob --iglob -t|--type -T|--type-not --type-add
         -d|--max-depth|--maxdepth -m|--max-count -M|--max-columns --max-filesize -j|--threads -E|--encoding --engine
-        --color --colors --sort --sortr --context-separator --field-match-separator --path-separator --pre-glob`,
+        --color --colors --sort --sortr --context-separator --field-match-separator --path-separator --pre-glob
+        --regex-size-limit --dfa-size-limit`,
   },
   noAbbreviations: true,
   effects: ripgrep,

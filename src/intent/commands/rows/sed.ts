@@ -4,7 +4,7 @@ import { MAYBE_WORD } from "../../plain.ts";
 import type { Args, Does, Row, Usage } from "../row.ts";
 import { bsdArgs } from "./macos.ts";
 import { applyUse, endOfRegex, type ScriptUse, scanner } from "./scripts.ts";
-import { isReadable } from "./streams.ts";
+import { isReadable, passNames } from "./streams.ts";
 
 const TEXT = /(?:[^\n\\]|\\.?)*/sy;
 
@@ -133,6 +133,7 @@ function sed(args: Args, does: Does): void {
   applyScript(script, does);
   for (const file of files) does.read(file);
   if (args.has("-i")) rewrite(files, suffix, does);
+  if (/^[\d,$]+[pdq]$/.test(script) && !args.has("--debug", "-f")) passNames(files, does);
   const bsd = bsdArgs(args, does, BSD);
   if (bsd && (`${scriptAndFiles(bsd, bsd.operands)}` !== `${[script, files]}` || bsd.values("-i").join() !== suffix))
     bsdSed(bsd, does);

@@ -62,11 +62,21 @@ export const runsTask = (usage?: Usage): Usage =>
     ...usage,
   });
 
+/** The value of a `-D` may be a path, but `/api` is none unless the machine has such a folder. */
+export function guessSettings({ values }: Args, does: Does): void {
+  for (const setting of values("-D")) {
+    const top = /^[^=]*=(\/[^/]*)/.exec(setting)?.[1];
+    if (top === undefined || does.kind(top)) does.guess(setting);
+  }
+}
+
 /** Every operand is a target, but for assignments and the number after `-j`. */
 export const buildsTargets = (usage?: Usage): Usage =>
   runsCode({
     operands: "guess",
-    effects({ operands, options, beforeDashes, has }, does) {
+    effects(args, does) {
+      const { operands, options, beforeDashes, has } = args;
+      guessSettings(args, does);
       const words = operands.slice(0, beforeDashes || undefined).filter((word) => !/^[\d\x01]+$/.test(word));
       const targets = words.filter((word) => !word.includes("="));
       runsTasks(does, targets);

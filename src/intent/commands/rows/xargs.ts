@@ -50,6 +50,10 @@ function appending(command: string[], items: string[], args: Args): string[][] {
   return batchesOf(items, args).map((batch) => command.toSpliced(place < 0 ? Infinity : place, 1, ...batch));
 }
 
+const searchesWorkingFolder = ([name = "", ...rest]: readonly string[]) =>
+  /(^|\/)(rg|ag|ack|rgrep)$/.test(name) ||
+  (name.endsWith("grep") && rest.some((word) => /^-[a-zA-Z]*[rRd]|^--(rec|der|dir)/.test(word)));
+
 function xargs(args: Args, does: Does): void {
   const command = args.operands.length > 0 ? args.operands : ["echo"];
   const [input, stdin] = args.has("-a") ? [UNKNOWN, does.stdin] : [does.stdin, ""];
@@ -58,6 +62,8 @@ function xargs(args: Args, does: Does): void {
   const items = itemsOf(input, args.has("-0", "-d", "-E", "-e") ? undefined : separator);
   wraps(args, does, true);
   const commands = mark === undefined ? appending(command, items, args) : replacing(mark, command, items, args, does);
+  // If no name comes, GNU's still starts the command once.
+  if (mark === undefined && !args.has("-r") && isNames(input) && searchesWorkingFolder(command)) commands.push(command);
   for (const words of commands) does.start(words, { bulk: true, stdin });
 }
 

@@ -107,6 +107,9 @@ export const GIT: Row = {
     "git clone https://example.com/a/b.git": ["risk network", "write b"],
     "git rebase -x 'rm a' main": ["risk code", "run rm a", "write a"],
     "git apply --check fix.patch": ["read fix.patch"],
+    "git archive HEAD src/sub": ["read src/sub/{deep.ts}"],
+    "git archive HEAD:src/sub": ["read src/sub/{deep.ts}"],
+    "git format-patch -1 --stdout -- .env": ["risk code", "read .env"],
     "git cherry-pick -s main": ["risk code"],
   },
 };

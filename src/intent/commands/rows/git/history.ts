@@ -14,7 +14,7 @@ import {
   select,
   UNIGNORED,
 } from "./pathspecs.ts";
-import { findRepository } from "./repository.ts";
+import { findRepository, fromRoot } from "./repository.ts";
 
 const PATCH = "-p|-u|--patch -U|--unified? --patch-with-raw --patch-with-stat --binary -c --cc --dd --remerge-diff";
 const SUMMARY =
@@ -198,6 +198,10 @@ export const HISTORY: Record<string, Usage> = {
     flags: "-NUM -l|--list -v|--verbose --worktree-attributes",
     values: { text: "--format --prefix --mtime --remote", read: "--add-file", write: "-o|--output", shell: "--exec" },
     riskyWith: { network: "--remote" },
-    effects: (args, does) => readPathspecs(does, args.operands.slice(1)),
+    effects({ operands: [tree = "", ...words] }, does) {
+      const folder = /:(.+)/s.exec(tree)?.[1];
+      const paths = folder ? [fromRoot(does, folder)] : words;
+      if (paths.length > 0) for (const { path, sweep } of select(does, paths, UNIGNORED)) does.read(path, sweep);
+    },
   },
 };

@@ -23,7 +23,7 @@ function revParse(args: Args, does: Does): void {
     const { root } = findRepository(does);
     if (root !== undefined) does.prints(`${root}\n`);
   }
-  if (does.words.slice(-3).join(" ") === "rev-parse --abbrev-ref HEAD") printBranch(does);
+  printBranch(does, "rev-parse --abbrev-ref HEAD");
   // A word that is no revision is printed back as it is.
   const revision = args.has("--verify", "--short") || /^(HEAD|@)[~^\d]*$/.test(args.operands.join());
   if (revision && onlyOptions(args, ["--verify", "--short", "-q"])) printWord(args, does);

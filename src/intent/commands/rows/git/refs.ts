@@ -26,7 +26,7 @@ const branch: Usage = {
   operands: "text",
   effects(args, does) {
     if (args.operands.length > 0 && !lists(args) && !args.has("-D")) does.risk("code");
-    if (does.words.slice(-2).join(" ") === "branch --show-current") printBranch(does);
+    printBranch(does, "branch --show-current");
   },
 };
 

@@ -1,6 +1,6 @@
 // Where git finds its repository, and the branch that it is on.
 
-import { isKnown, type Run } from "../../../effects.ts";
+import { isKnown, PLAIN, type Run } from "../../../effects.ts";
 import { realPath } from "../../../paths.ts";
 import type { Does } from "../../row.ts";
 
@@ -40,27 +40,39 @@ export function gitFolder(does: Does): string | undefined {
   return root && flavour.path.resolve(root, disk.read(`${root}/.git`)?.replace("gitdir:", "").trim() ?? ".git");
 }
 
-const movesHead = ({ program, operands }: Run) =>
-  (program === "git" && /^(checkout|switch|branch|rebase|bisect|symbolic-ref)$/.test(operands[0]?.text ?? "")) ||
-  (program === "gh" && /^(checkout|co)$/.test(operands[1]?.text ?? ""));
-
-/** The branch that is checked out, unless the call may have left it. */
-function currentBranch(does: Does): string | undefined {
-  const left = does.lastRun((run) => movesHead(run) && run.risks.length > 0);
-  if (left || does.bulk || does.env.some((entry) => entry.startsWith("GIT_"))) return undefined;
+function branchOnDisk(does: Does): string | undefined {
   const folder = gitFolder(does);
   return /^ref: refs\/heads\/(\w[\w./-]*)\n?$/.exec((folder && does.textOf(`${folder}/HEAD`)) ?? "")?.[1];
 }
 
-/** The same, or the one that the call has last switched to. */
-export function likelyBranch(does: Does): string | undefined {
-  const run = does.lastRun((each) => /^(checkout|switch)$/.test(each.operands[0]?.text ?? "") && movesHead(each));
-  const made = run?.options.find(({ names }) => /^-[bc]$/i.test(names[0] ?? ""))?.value;
-  const branch = run ? (made ?? run.operands[1]?.text) : currentBranch(does);
-  return branch !== undefined && isKnown(branch) ? branch : undefined;
+export function isBranch(does: Does, name: string): boolean {
+  const folder = gitFolder(does);
+  const packed = folder && does.textOf(`${folder}/packed-refs`);
+  return does.kind(`${folder}/refs/heads/${name}`) === "file" || packed?.includes(` refs/heads/${name}\n`) === true;
 }
 
-export function printBranch(does: Does): void {
-  const branch = currentBranch(does);
+const staysOnBranch = ({ program, operands, risks }: Run) =>
+  risks.length === 0 || (program === "git" && /^(commit|push|fetch|pull|merge|tag)$/.test(operands[0]?.text ?? ""));
+
+/** Prints the branch for a command of just these words, unless the call may have left it. */
+export function printBranch(does: Does, command: string): void {
+  if (does.words.slice(1).join(" ") !== command || does.bulk || does.env.length > 0) return;
+  const branch = does.lastRun((run) => !staysOnBranch(run)) ? undefined : branchOnDisk(does);
   if (branch) does.prints(`${branch}\n`);
+}
+
+/** The branch that a command leaves checked out, if it names one. */
+function switchedTo({ program, operands: [verb, ...names], options }: Run): string | undefined {
+  if (program !== "git") return undefined;
+  const given = (name: RegExp) => options.find((option) => name.test(option.names[0] ?? ""));
+  if (verb?.text === "branch") return names.length === 1 && given(/^-m$/) ? names[0]?.text : undefined;
+  if (!/^(checkout|switch)$/.test(verb?.text ?? "") || given(/^--$/)) return undefined;
+  return given(/^-[bc]$/i)?.value ?? names[0]?.text;
+}
+
+/** The branch that the call has last switched to, or else the present one. */
+export function likelyBranch(does: Does): string | undefined {
+  const run = does.lastRun((each) => switchedTo(each) !== undefined);
+  const branch = run ? switchedTo(run) : branchOnDisk(does);
+  return branch === "-" || !isKnown(branch ?? "") ? PLAIN : branch;
 }

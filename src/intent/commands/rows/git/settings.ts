@@ -1,5 +1,6 @@
 // What git's settings add to a command: a credential to show, an alias, or a file.
 
+import { rememberedByText } from "../../../memo.ts";
 import { CREDENTIAL } from "../../../variables.ts";
 import type { Does } from "../../row.ts";
 import { gitFolder } from "./repository.ts";
@@ -38,23 +39,23 @@ export function showsSettings(does: Does): void {
   if (!whole || texts.some((text) => CREDENTIAL.test(text))) does.risk("secret");
 }
 
-function aliasesIn(text: string, name: string): string[] {
+const aliasesIn = rememberedByText((text) => {
   const sections = text.replace(/\\\r?\n/g, "").split(/^[ \t]*(?=\[)/m);
-  return sections
+  const entries = sections
     .filter((section) => /^\[alias\]/i.test(section))
-    .flatMap((section) => [...section.matchAll(/^(?:\[alias\])?[ \t]*([\w-]+)[ \t]*=(.*)/gim)])
-    .filter(([, key]) => key?.toLowerCase() === name.toLowerCase())
-    .map(([, , value = ""]) => value.trim().replace(/\\(["\\])|"/g, "$1"));
-}
+    .flatMap((section) => [...section.matchAll(/^(?:\[alias\])?[ \t]*([\w-]+)[ \t]*=(.*)/gim)]);
+  return new Map(
+    entries.map(([, key = "", value = ""]) => [key.toLowerCase(), value.trim().replace(/\\(["\\])|"/g, "$1")]),
+  );
+}, MAX_FILES);
 
 /** Shows ask and deny rules what an alias stands for. */
 export function followAlias([name = "", ...rest]: readonly string[], does: Does): void {
-  const setInCall = does.lastRun(({ words }) =>
-    words.some((word) => word.toLowerCase() === `alias.${name.toLowerCase()}`),
-  );
+  const key = name.toLowerCase();
+  const setInCall = does.lastRun(({ operands }) => operands[1]?.text.toLowerCase() === `alias.${key}`);
   if (setInCall || does.env.some((entry) => entry.startsWith("GIT_CONFIG")))
     does.unknown("command", `git ${name} may be an alias that the call has set`);
-  for (const alias of readSettings(does).texts.flatMap((text) => aliasesIn(text, name))) {
+  for (const alias of readSettings(does).texts.flatMap((text) => aliasesIn(text).get(key) ?? [])) {
     const words = alias.match(/(?:'[^']*'|\S)+/g)?.map((word) => word.replaceAll("'", "")) ?? [];
     if (alias[0] === "!") does.script(`${alias.slice(1)} "$@"`, { args: ["sh", ...rest], passive: true });
     else does.start(["git", ...words, ...rest], { passive: true });

@@ -39,7 +39,9 @@ function nameBranches({ operands: [remote, ...refspecs], has }: Args, does: Does
     does.alias(refspec, [(/^(HEAD|@)$/.test(target) && likelyBranch(does)) || target]);
   }
   const everyBranch = has("--all", "--mirror") || refspecs.some((refspec) => refspec.endsWith("heads/*"));
-  const branch = everyBranch ? PLAIN : refspecs.length === 0 && !has("--tags") && likelyBranch(does);
+  const present =
+    refspecs.some((refspec) => /^\+?(HEAD|@)$/.test(refspec)) || (refspecs.length === 0 && !has("--tags"));
+  const branch = everyBranch ? PLAIN : present && likelyBranch(does);
   if (branch) does.means({ implied: remote ? [branch] : ["origin", branch] });
 }
 

@@ -15,6 +15,7 @@ import {
   withListed,
   writePathspecs,
 } from "./pathspecs.ts";
+import { isBranch } from "./repository.ts";
 
 /** Whatever moves a ref runs the repository's hooks, and those run the project's code. */
 export const hooks = (usage?: Usage): Usage => ({
@@ -72,7 +73,10 @@ function checkout(args: Args, does: Does): void {
   const words = withListed(args, makesBranch ? [] : [...new Set([...pathspecsAmong(args, does), ...afterRevision])]);
   if (words.length === 0) return;
   discards(does, words);
-  does.means({ options: [{ names: ["--"] }] });
+  // A lone word that also names a branch is that branch.
+  const [word = "", more] = args.operands;
+  if (more !== undefined || args.beforeDashes !== undefined || (isKnown(word) && !isBranch(does, word)))
+    does.means({ options: [{ names: ["--"] }] });
 }
 
 /** Taking changes out of the index undoes `git add` and leaves every file as it is. */
@@ -201,8 +205,11 @@ export const WORKTREE: Record<string, Usage> = {
     operands: "write",
   },
   difftool: { risks: ["code"], flags: "-y -d -g", values: { shell: "-x|--extcmd", text: "-t|--tool" } },
-  "sparse-checkout": hooks(),
-  "format-patch": hooks({ values: { write: "-o|--output-directory --output" } }),
+  "sparse-checkout": hooks({ subcommands: { list: {}, set: hooks(), add: hooks() } }),
+  "format-patch": hooks({
+    values: { write: "-o|--output-directory --output" },
+    effects: (args, does) => readPathspecs(does, pathspecsAmong(args, does)),
+  }),
   "filter-branch": {
     ...rewritesHistory,
     values: {
