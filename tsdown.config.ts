@@ -1,6 +1,15 @@
 import { defineConfig, type UserConfig } from "tsdown";
 
+/** Only tests read the rows' examples. The formatter puts each field at the start of a line, and its end in that column. */
+const EXAMPLES = /^( +)examples: [{[](?:.*[}\]],$|\n[\s\S]*?^\1[}\]],$)/gm;
+
 const shared = {
+  plugins: [
+    {
+      name: "drop-examples",
+      transform: (code, id) => (id.includes("/src/intent/") ? code.replace(EXAMPLES, "") : null),
+    },
+  ],
   fixedExtension: false,
   dts: false,
   minify: true,

@@ -87,7 +87,7 @@ const MAX_ALTERNATIVES = 100;
 /** What a pattern that is all but sure to match nothing was meant to be, and what is amiss with it. */
 function slipIn({ surface, pattern }: Rule): { fault: string; meant: string[] } | undefined {
   const plain = pattern
-    .replace(/\p{Zs}/gu, " ")
+    .replace(/[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]/g, " ")
     .replace(/[\u200b\u2060\ufeff]/g, "")
     .trim();
   if (plain !== pattern) return { fault: "has an outer or unusual space", meant: [plain] };
