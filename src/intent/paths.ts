@@ -93,7 +93,10 @@ export function realPath({ disk, flavour }: Pick<Host, "disk" | "flavour">, star
     // Nothing exists below a missing folder, so a long path is halved instead of being tried name by name.
     const half =
       current.length > LONG_PATH ? current.slice(0, current.lastIndexOf(path.sep, current.length / 2) + 1) : "";
-    if (half && !disk.real(half)) {
+    const realHalf = half && disk.real(half);
+    // Nor is a detour such as `./././` walked again for each name after it.
+    if (realHalf && realHalf.length + 1 < half.length) return follow(realHalf + current.slice(half.length - 1));
+    if (half && !realHalf) {
       const whole = path.join(follow(half), current.slice(half.length));
       return whole !== current && current.includes("..", half.length) ? follow(whole) : whole;
     }

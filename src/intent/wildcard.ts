@@ -3,13 +3,14 @@
 export type Matcher = (text: string) => boolean;
 
 /** What stands between two stars: plain text, or the source of a regular expression that cannot backtrack. */
-type Chunk = { text: string; source?: string };
+type Chunk = { text: string; source?: string; shortest: number };
 
 /** A rule's pattern: `*` is any run of characters, `?` is one, and all else is literal. */
 export function wildcard(pattern: string): Matcher {
   return matcher(
     pattern.split("*").map((text) => ({
       text,
+      shortest: text.length,
       source: text.includes("?") ? text.split("?").map(escapeRegExp).join(".") : undefined,
     })),
   );
@@ -19,11 +20,11 @@ const GLOB_TOKEN = /\\.|\[[!^]?\]?(?:\[:\w+:\]|\[=.=\]|\[\..\.\]|\\.|[^\]\\]){0,
 
 /** A shell glob, with brackets and backslashes. Its `*` matches slashes too, so callers go name by name. */
 export function glob(pattern: string, ignoreCase = false): Matcher {
-  let chunk: Chunk = { text: "" };
+  let chunk: Chunk = { text: "", shortest: 0 };
   const chunks = [chunk];
   for (const token of pattern.match(GLOB_TOKEN) ?? []) {
     if (token === "*") {
-      chunk = { text: "" };
+      chunk = { text: "", shortest: 0 };
       chunks.push(chunk);
       continue;
     }
@@ -32,6 +33,7 @@ export function glob(pattern: string, ignoreCase = false): Matcher {
     if (set || ignoreCase) chunk.source ??= escapeRegExp(chunk.text);
     if (chunk.source !== undefined) chunk.source += set ?? escapeRegExp(letter);
     chunk.text += letter;
+    chunk.shortest++;
   }
   return matcher(chunks, ignoreCase);
 }
@@ -88,10 +90,9 @@ function matcher(chunks: Chunk[], ignoreCase = false): Matcher {
 /** Gives where a chunk ends when it is next found, or -1. */
 type Step = (text: string, from: number) => number;
 
-function stepOver({ text: chunk, source }: Chunk, first: boolean, last: boolean, ignoreCase: boolean): Step {
+function stepOver({ text: chunk, source, shortest }: Chunk, first: boolean, last: boolean, ignoreCase: boolean): Step {
   if (source !== undefined) {
     const expression = new RegExp(`${first ? "^" : ""}${source}${last ? "$" : ""}`, ignoreCase ? "gsui" : "gsu");
-    const shortest = chunk.includes("[") ? 0 : chunk.length;
     return (text, from) => {
       // An expression is compiled at its first use, and one that is far longer than any text may be too large for that.
       if (text.length - from < shortest) return -1;

@@ -1,8 +1,12 @@
 // The smallest inputs for faults that fuzzing has turned up.
 
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { realPath } from "../../src/intent/paths.ts";
+import { parseWithinLimits } from "../../src/intent/shell/syntax.ts";
+import { wildcard } from "../../src/intent/wildcard.ts";
 import { GLOBAL, load, setup, told, written } from "../config/setup.ts";
 import { singleQuoted } from "../shell/grammar.ts";
+import { layOut } from "../support/cases.ts";
 import { actionOf } from "../support/verdicts.ts";
 
 test.each([
@@ -47,4 +51,19 @@ test("keys nested in keys are reported as they are written", () => {
   const config = setup({ "agent/agents/a.md": rules }).current({ agent: "a" });
   expect(written(config)).toEqual(["edit | * | ask"]);
   expect(told(config)).toMatch(/:3: "\[\{\[\{.* is not an action/);
+});
+
+test("deep process substitutions are refused before they are parsed", () => {
+  expect(() => parseWithinLimits(`echo a${"/<(".repeat(300)}`)).toThrow(/limit/);
+});
+
+test("a very long pattern with brackets and question marks does not match a short text", () => {
+  expect(wildcard(`${"[?".repeat(30_000)}*`)("[a")).toBe(false);
+});
+
+test("a long detour in a path costs few looks at the disk", () => {
+  const { host, cwd } = layOut({ policy: {}, files: { "project/a": "" } });
+  const real = vi.fn(host.disk.real);
+  expect(realPath({ ...host, disk: { ...host.disk, real } }, `${cwd}/${"./".repeat(3000)}a`)).toBe(`${cwd}/a`);
+  expect(real.mock.calls.length).toBeLessThan(20);
 });

@@ -8,7 +8,7 @@ import { type Cursor, type Scope, spanOf, unknown } from "./scope.ts";
 export function parseWithinLimits(text: string): ParsedScript {
   if (text.length > 2 * MAX_NESTING) {
     let depth = 0;
-    for (const [mark] of text.matchAll(/\$[({]|[)}]/g)) {
+    for (const [mark] of text.matchAll(/\$[({]|[<>]\(|[)}]/g)) {
       depth = Math.max(0, depth + (mark.length === 2 ? 1 : -1));
       if (depth > MAX_NESTING) exceed(TOO_DEEP);
     }
