@@ -64,6 +64,7 @@ function entriesOf(trace: Trace, cwd: string, folder: string): string[] | undefi
 }
 
 function exists(trace: Trace, cwd: string, word: string): boolean {
+  spend(trace, 4);
   const { absolute, real } = locate(trace.host, cwd, word);
   const kind = kindAt(trace, real);
   return word.endsWith("/") ? kind === "folder" : (kind ?? trace.host.disk.kind(absolute)) !== undefined;

@@ -20,6 +20,7 @@ import { escapeGlob } from "./wildcard.ts";
 /** A touch without its path. */
 export type Access = Omit<Touch, "path" | "tools"> & { makes?: EntryKind };
 
+const USUAL_PATH = 512;
 const DEVICE = /^\/dev\/(null|zero|full|u?random|tty|stdout|stderr|fd\/([12]|\d\d+))$/;
 /** Opening one of these for writing opens again whatever file the shell has there. */
 const INPUT_DEVICE = /^\/dev\/(stdin|fd\/\d)$/;
@@ -57,6 +58,8 @@ function unknownPath(trace: Trace, word: string, access: Access, why = "it is kn
 
 function touchPath(trace: Trace, path: FilePath, access: Access): FilePath {
   const { kind, span, run, by, guessed, passive, makes } = access;
+  // Each `cd` in a row of them makes the next path longer, though the text does not grow.
+  if (path.absolute.length > USUAL_PATH) spend(trace, path.absolute.length / 16);
   const sweep = access.sweep && sweepAt(trace, path, access.sweep);
   if (PER_PROCESS.test(path.absolute) || (kind !== "list" && meetsNewLink(trace, path, sweep))) {
     unknownPath(trace, path.written, access, "it leads through a link that cannot be followed beforehand");

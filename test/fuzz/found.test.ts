@@ -67,3 +67,8 @@ test("a long detour in a path costs few looks at the disk", () => {
   expect(realPath({ ...host, disk: { ...host.disk, real } }, `${cwd}/${"./".repeat(3000)}a`)).toBe(`${cwd}/a`);
   expect(real.mock.calls.length).toBeLessThan(20);
 });
+
+test("a chain that goes ever deeper into folders meets the limit on steps", () => {
+  expect(actionOf(`true${" && cd a".repeat(5000)}`, { "*": "allow" })).toBe("deny");
+  expect(actionOf(`true${" && cd a".repeat(100)}`, { "*": "allow" })).toBe("allow");
+});
