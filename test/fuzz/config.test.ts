@@ -13,7 +13,7 @@ import { fuzz, mutated, oneOf, slip, slipped } from "./fuzz.ts";
 import { checked } from "./oracles.ts";
 
 const MARKS = [..."{}[]\"':,\\/*#&!|>-? \n\ta", "//", "/*", "---", ": ", "  ", "null", "allow", "\n  "];
-const host = memoryHost();
+const machine = memoryHost();
 const CALLS = [
   ...["forbidden x", "git push", "npm test", "cat .env"].map((command) => ({ tool: "bash", input: { command } })),
   { tool: "write", input: { path: "/outside/data.txt", content: "" } },
@@ -21,6 +21,8 @@ const CALLS = [
 
 /** An agent file lies over a global one that leaves all to `auto`. */
 function load(kind, text) {
+  // Compiled patterns live as long as their host.
+  const host = { ...machine };
   const found = (content) => ({ path: "/config", real: "/config", text: content });
   const layers = kind === "agent" ? [readConfigFile(found('{"permission":{"*":"auto"}}'), "global")] : [];
   if (text !== undefined) layers.push((kind === "agent" ? readAgentFile : readConfigFile)(found(text), kind));

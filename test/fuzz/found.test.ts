@@ -55,6 +55,7 @@ test("keys nested in keys are reported as they are written", () => {
 
 test("deep process substitutions are refused before they are parsed", () => {
   expect(() => parseWithinLimits(`echo a${"/<(".repeat(300)}`)).toThrow(/limit/);
+  expect(() => parseWithinLimits(`echo ${"{a,b} <(".repeat(300)}`)).toThrow(/limit/);
 });
 
 test("a very long pattern with brackets and question marks does not match a short text", () => {
@@ -71,4 +72,9 @@ test("a long detour in a path costs few looks at the disk", () => {
 test("a chain that goes ever deeper into folders meets the limit on steps", () => {
   expect(actionOf(`true${" && cd a".repeat(5000)}`, { "*": "allow" })).toBe("deny");
   expect(actionOf(`true${" && cd a".repeat(100)}`, { "*": "allow" })).toBe("allow");
+});
+
+test("braces with too many words count towards the limit on steps", () => {
+  expect(actionOf(`echo${" {1..99999}".repeat(200)}`, { "*": "allow" })).toBe("deny");
+  expect(actionOf("echo {1..99999} {1..99999}", { "*": "allow" })).toBe("allow");
 });

@@ -7,10 +7,11 @@ import { type Cursor, type Scope, spanOf, unknown } from "./scope.ts";
 /** The parser is slow on very deep input, so the plainest kind is refused before it starts. */
 export function parseWithinLimits(text: string): ParsedScript {
   if (text.length > 2 * MAX_NESTING) {
-    let depth = 0;
+    const open = { ")": 0, "}": 0 };
     for (const [mark] of text.matchAll(/\$[({]|[<>]\(|[)}]/g)) {
-      depth = Math.max(0, depth + (mark.length === 2 ? 1 : -1));
-      if (depth > MAX_NESTING) exceed(TOO_DEEP);
+      const closer = /[{}]/.test(mark) ? "}" : ")";
+      open[closer] = Math.max(0, open[closer] + (mark === closer ? -1 : 1));
+      if (open[")"] + open["}"] > MAX_NESTING) exceed(TOO_DEEP);
     }
   }
   return parse(text);

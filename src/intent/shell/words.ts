@@ -33,11 +33,12 @@ export const expandQuoted = (parts: readonly WordPart[], cursor: Cursor): string
 
 function expandBraced(word: Word, cursor: Cursor): readonly string[] {
   const texts = expandBraces(partsOf(word));
+  // To find that there are too many takes time as well.
+  spend(cursor.scope.trace, texts?.length ?? MAX_WORDS / 4);
   if (!texts) {
     piecesOf(word, cursor);
     return UNKNOWN_WORDS;
   }
-  spend(cursor.scope.trace, texts.length);
   const inner = { ...cursor, scope: within(cursor) };
   const words = texts.flatMap((text) => expandAlternative(text, inner));
   Object.assign(cursor, { state: inner.state, globbed: inner.globbed });
