@@ -46,7 +46,7 @@ function rulesFor(run: Run, otherwise: Rule, context: Context): { named?: Rule; 
 function asksForOtherName({ pattern }: Rule, run: Run, rules: readonly Rule[], context: Context): boolean {
   const name = /^([\w.+-]+)( \*)?$/.exec(pattern)?.[1];
   // What a git alias stands for is git again, and the rule has had its say on the alias.
-  if (name === run.program) return run.passive === true && run.via.at(-1) === name;
+  if (name === run.program) return name === "git" && run.passive === true && run.via.at(-1) === name;
   if (name === undefined || usualName(name)[0] !== usualName(run.program)[0]) return false;
   const namesIt = (source: string) => programName(source.split(" ", 1).join()) === run.program;
   return rules.some((rule) => rule.action === "allow" && namesIt(rule.pattern) && allows(rule.pattern, run, context));
@@ -91,7 +91,8 @@ const matcherOf = remembered(({ pattern }: Rule) => wildcard(pattern));
 export function judgeUse(use: Use, context: Context): Finding | undefined {
   const { policy } = context;
   const { specific, catchAll } = surfaceOf(policy, use.surface);
-  const rule = firstMatch(specific, (each) => use.targets.some(matcherOf(each)), catchAll) ?? catchAll;
+  const rule =
+    firstMatch(specific, (each) => use.targets.some(matcherOf(each)), defaultOf(policy, use.surface)) ?? catchAll;
   if (use.passive && (!rule || (isCatchAll(rule) && /^(mcp|skill)$/.test(use.surface)))) return undefined;
   return findingOf(use, use.surface, rule ?? ruleOfCarrier(use, context) ?? fallbackOf(policy), inWords(use.risks));
 }

@@ -102,5 +102,6 @@ export function lastPathRule(surface: Surface, path: FilePath, place: "real" | "
   if (!last?.wider) return last?.rule;
   // A wider reading does not soften a deny that matches as written.
   const plain = readings.find((reading) => !reading.wider && matches(reading))?.rule;
+  if (!plain && last.rule.mended && last.rule.action === "ask" && surface.catchAll?.action === "deny") return undefined;
   return plain?.action === "deny" && last.rule.action !== "deny" ? plain : last.rule;
 }

@@ -33,6 +33,8 @@ test.each([
   ["git checkout -- *", "git checkout src", "deny"],
   ["git *", "git-cliff", "allow"],
   ["gh api * -X *", "gh api user", "allow"],
+  ["git push * next", 'cd "$(cat notes.txt)" && git push', "ask"],
+  ["git push *", 'cd "$(cat notes.txt)" && git pf', "ask"],
   ["git push", "git push -v", "deny"],
   ["git push --force *", "git push --all", "allow"],
   ["git push --force *", "git push --mirror", "deny"],

@@ -104,6 +104,7 @@ test.each([
   [{ "./gradlew *": "allow", "gradle *": "deny" }, "./gradlew build", "allow"],
   [{ "python3 -m pytest *": "allow", "python *": "deny" }, "python3 -m pytest", "allow"],
   [{ "python3 -m pytest *": "allow", "python *": "deny" }, "python3 a.py", "deny"],
+  [{ "uv *": "deny", "uv run *": "allow" }, "uv run uv publish", "deny"],
   [{ "gsed *": "allow", "sed *": "deny" }, "gsed -n p notes.txt", "allow"],
 ])("a name that is allowed outright: %j on %s: %s", (bash, command, expected) => {
   expect(actionOf(command, { "*": "allow", bash })).toBe(expected);

@@ -74,5 +74,6 @@ function switchedTo({ program, operands: [verb, ...names], options }: Run): stri
 export function likelyBranch(does: Does): string | undefined {
   const run = does.lastRun((each) => switchedTo(each) !== undefined);
   const branch = run ? switchedTo(run) : branchOnDisk(does);
-  return branch === "-" || !isKnown(branch ?? "") ? PLAIN : branch;
+  if (branch === undefined) return does.cwd === undefined ? PLAIN : undefined;
+  return branch === "-" || !isKnown(branch) ? PLAIN : branch;
 }

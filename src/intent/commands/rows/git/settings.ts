@@ -53,9 +53,10 @@ const aliasesIn = rememberedByText((text) => {
 export function followAlias([name = "", ...rest]: readonly string[], does: Does): void {
   const key = name.toLowerCase();
   const setInCall = does.lastRun(({ operands }) => operands[1]?.text.toLowerCase() === `alias.${key}`);
-  if (setInCall || does.env.some((entry) => entry.startsWith("GIT_CONFIG")))
-    does.unknown("command", `git ${name} may be an alias that the call has set`);
-  for (const alias of readSettings(does).texts.flatMap((text) => aliasesIn(text).get(key) ?? [])) {
+  const { texts, whole } = readSettings(does);
+  if (setInCall || !whole || does.cwd === undefined || does.env.some((entry) => entry.startsWith("GIT_CONFIG")))
+    does.unknown("command", `git ${name} may be an alias that cannot be looked up beforehand`);
+  for (const alias of texts.flatMap((text) => aliasesIn(text).get(key) ?? [])) {
     const words = alias.match(/(?:'[^']*'|\S)+/g)?.map((word) => word.replaceAll("'", "")) ?? [];
     if (alias[0] === "!") does.script(`${alias.slice(1)} "$@"`, { args: ["sh", ...rest], passive: true });
     else does.start(["git", ...words, ...rest], { passive: true });
